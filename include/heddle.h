@@ -1,0 +1,17 @@
+/** @file
+ * Heddle: single-source parallel programming for plain C. Include this header alone.
+ *
+ * Every call is thread-safe. Names that end in an underscore serve the macros and are not for direct use.
+ */
+#ifndef HEDDLE_H
+#define HEDDLE_H
+
+#include "heddle/event.h"
+#include "heddle/kernel.h"
+#include "heddle/launch.h"
+#include "heddle/memory.h"
+#include "heddle/queue.h"
+#include "heddle/status.h"
+#include "heddle/version.h"
+
+#endif

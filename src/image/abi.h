@@ -1,0 +1,46 @@
+// What compiled objects and the runtime agree on. Objects are stored, so a change here needs a new
+// HD_MODULE_VERSION, and the runtime must go on reading the old one. The compiler builds these types in IR.
+#pragma once
+
+#include <stddef.h>
+#include <stdint.h>
+
+enum { HD_MODULE_VERSION = 1, HD_MAX_ARGUMENT_BYTES = 4000, HD_BLOCK_ALIGNMENT = 16 };
+
+// The most threads that a GPU entry point is launched with in one group.
+enum { HD_GROUP_THREADS = 256 };
+
+// The one parameter of every entry point, on every device.
+typedef struct hd_launch_block {
+    _Alignas(HD_BLOCK_ALIGNMENT) uint64_t size[3];
+    uint64_t origin[3]; // of this part, in items, where a GPU needs several grids for one range
+    unsigned char arguments[HD_MAX_ARGUMENT_BYTES];
+} hd_launch_block;
+
+// Runs the items from `begin` up to `end`, numbered with dimension 0 fastest.
+typedef void hd_native_entry(const hd_launch_block *block, uint64_t begin, uint64_t end);
+
+// Each kernel has a plain entry point, and may have a wide one that works on several adjacent items at once.
+typedef enum { HD_ENTRY_PLAIN, HD_ENTRY_WIDE, HD_ENTRY_KINDS } hd_entry_kind;
+
+typedef struct hd_module_record hd_module_record;
+
+// A kernel's identity. Its stub passes this to hd_kernel_arguments_, and stores the arguments at the result.
+typedef struct hd_kernel_record {
+    hd_module_record *module;
+    void (*stub)(void);
+} hd_kernel_record;
+
+// One per object file. Its constructor and destructor pass it to hd_module_register_ and hd_module_unregister_.
+struct hd_module_record {
+    // These four stand first in every version, so that any runtime can list a module and refuse it by number.
+    uint32_t version;
+    uint32_t kernel_count;
+    hd_module_record *next, *previous; // the runtime's
+
+    const void *container;
+    uint64_t container_bytes;
+    hd_kernel_record *kernels;
+    hd_native_entry *const *native_entries; // [native image][kernel][hd_entry_kind]
+    struct hd_module *_Atomic state;        // the runtime's
+};

@@ -1,0 +1,70 @@
+// The container that holds one object file's kernel signatures and images. docs/architecture.md gives its layout.
+#pragma once
+
+#include "image/abi.h"
+#include "image/architectures.h"
+
+#define HD_CONTAINER_SECTION "heddle_images"
+
+enum { HD_CONTAINER_VERSION = 1, HD_CONTAINER_ALIGNMENT = 8 };
+
+typedef struct {
+    const char *name;
+    const char *type;      // as the source spells it
+    uint64_t fingerprint;  // of the type's layout, behind its typedefs
+    uint32_t offset, size; // in the launch block's arguments
+    uint32_t pointer_count;
+    uint32_t *pointer_offsets; // from the parameter's start
+} hd_parameter;
+
+typedef struct {
+    const char *name;
+    uint32_t argument_bytes;
+    uint32_t parameter_count;
+    hd_parameter *parameters;
+} hd_signature;
+
+// What one image made of one kernel.
+typedef struct {
+    const char *entries[HD_ENTRY_KINDS]; // symbols; an absent entry is empty
+    uint32_t wide_items;                 // how many items the wide entry takes at once
+    uint32_t item_bytes;                 // memory that one item streams through
+    uint32_t item_cost;                  // about its instructions, or 0 if it loops or calls
+} hd_kernel_traits;
+
+typedef struct {
+    const hd_architecture *architecture; // NULL for an image of a kind that this release does not know
+    hd_format format;
+    uint32_t isa_version;
+    hd_kernel_traits *kernels;
+
+    // One zstd frame. A native image has none, since its code is linked into the object.
+    const void *payload;
+    uint64_t payload_bytes, payload_checksum, code_bytes;
+} hd_image;
+
+typedef struct {
+    uint32_t kernel_count, image_count;
+    hd_signature *kernels;
+    hd_image *images;
+} hd_container;
+
+typedef enum { HD_READ_OK, HD_READ_FOREIGN, HD_READ_NEWER, HD_READ_DAMAGED, HD_READ_NO_MEMORY } hd_read_result;
+
+// Checks and parses the index. Strings and payloads point into `bytes`. Release `out` whatever the result.
+hd_read_result hd_container_read(const void *bytes, size_t size, hd_container *out);
+void hd_container_release(hd_container *container);
+
+// The format version of bytes that were read as HD_READ_NEWER.
+uint32_t hd_container_version(const void *bytes);
+
+// Checks and decompresses an image into a new buffer, with a zero byte after the code.
+hd_read_result hd_image_unpack(const hd_image *image, char **code);
+
+// Compresses `code` into a new payload. False if out of memory.
+bool hd_image_pack(hd_image *image, const void *code, size_t size);
+
+// Gives a new buffer. False if out of memory.
+bool hd_container_write(const hd_container *container, char **bytes, size_t *size);
+
+uint64_t hd_checksum(const void *bytes, size_t size);

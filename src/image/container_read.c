@@ -1,0 +1,169 @@
+#include "image/container.h"
+#include "image/container_header.h"
+
+#include <stdlib.h>
+#include <string.h>
+#include <zstd.h>
+
+// After its first failure a cursor gives zeros and empty strings, so that callers check once, at the end.
+typedef struct {
+    const char *at;
+    size_t left;
+    hd_read_result result;
+} cursor;
+
+static bool require(cursor *in, bool condition) {
+    if (!condition && in->result == HD_READ_OK) in->result = HD_READ_DAMAGED;
+    return in->result == HD_READ_OK;
+}
+
+static const char *take(cursor *in, size_t bytes) {
+    if (!require(in, bytes <= in->left)) return NULL;
+    in->at += bytes;
+    in->left -= bytes;
+    return in->at - bytes;
+}
+
+static uint64_t take_number(cursor *in, size_t bytes) {
+    uint64_t value = 0;
+    const char *start = take(in, bytes);
+    if (start) memcpy(&value, start, bytes);
+    return value;
+}
+
+static uint32_t take_u32(cursor *in) { return (uint32_t)take_number(in, sizeof(uint32_t)); }
+static uint64_t take_u64(cursor *in) { return take_number(in, sizeof(uint64_t)); }
+
+static const char *take_text(cursor *in) {
+    const char *start = take(in, strnlen(in->at, in->left) + 1);
+    return start ? start : "";
+}
+
+// Every element takes at least a byte of the index, which bounds what a false count can make us allocate.
+static void *make_array(cursor *in, uint32_t *count, size_t element_bytes) {
+    void *array = NULL;
+    if (*count && require(in, *count <= in->left)) {
+        array = calloc(*count, element_bytes);
+        if (!array) in->result = HD_READ_NO_MEMORY;
+    }
+    if (!array) *count = 0;
+    return array;
+}
+
+static void take_parameter(cursor *in, hd_parameter *parameter, uint32_t argument_bytes) {
+    parameter->name = take_text(in);
+    parameter->type = take_text(in);
+    parameter->fingerprint = take_u64(in);
+    parameter->offset = take_u32(in);
+    parameter->size = take_u32(in);
+    require(in, (uint64_t)parameter->offset + parameter->size <= argument_bytes);
+    parameter->pointer_count = take_u32(in);
+    parameter->pointer_offsets = make_array(in, &parameter->pointer_count, sizeof(uint32_t));
+    for (uint32_t i = 0; i < parameter->pointer_count; i++) {
+        parameter->pointer_offsets[i] = take_u32(in);
+        require(in, parameter->pointer_offsets[i] + sizeof(void *) <= parameter->size);
+    }
+}
+
+static void take_signature(cursor *in, hd_signature *kernel) {
+    kernel->name = take_text(in);
+    kernel->argument_bytes = take_u32(in);
+    require(in, kernel->argument_bytes <= HD_MAX_ARGUMENT_BYTES);
+    kernel->parameter_count = take_u32(in);
+    kernel->parameters = make_array(in, &kernel->parameter_count, sizeof(hd_parameter));
+    for (uint32_t p = 0; p < kernel->parameter_count; p++)
+        take_parameter(in, &kernel->parameters[p], kernel->argument_bytes);
+}
+
+static void take_image(cursor *in, cursor *payloads, hd_image *image, uint32_t kernel_count) {
+    uint32_t family = take_u32(in);
+    const char *architecture = take_text(in);
+    uint32_t format = take_u32(in);
+    if (family < HD_FAMILY_COUNT && format < HD_FORMAT_COUNT) {
+        image->architecture = hd_architecture_find((hd_family_id)family, architecture);
+        image->format = (hd_format)format;
+    }
+    image->isa_version = take_u32(in);
+    image->payload_bytes = take_u64(in);
+    image->payload_checksum = take_u64(in);
+    image->code_bytes = take_u64(in);
+    image->payload = take(payloads, image->payload_bytes);
+    require(in, image->payload);
+
+    image->kernels = make_array(in, &kernel_count, sizeof(hd_kernel_traits));
+    for (uint32_t k = 0; k < kernel_count; k++) {
+        hd_kernel_traits *traits = &image->kernels[k];
+        for (int kind = 0; kind < HD_ENTRY_KINDS; kind++) traits->entries[kind] = take_text(in);
+        traits->wide_items = take_u32(in);
+        traits->item_bytes = take_u32(in);
+        traits->item_cost = take_u32(in);
+        require(in, !*traits->entries[HD_ENTRY_WIDE] || traits->wide_items > 0);
+    }
+}
+
+uint32_t hd_container_version(const void *bytes) {
+    hd_container_header header;
+    memcpy(&header, bytes, sizeof header);
+    return header.version;
+}
+
+static hd_read_result check_header(const char *bytes, size_t size, hd_container_header *header) {
+    if (size < sizeof header->magic || memcmp(bytes, HD_CONTAINER_MAGIC, sizeof header->magic) != 0)
+        return HD_READ_FOREIGN;
+    if (size < sizeof *header) return HD_READ_DAMAGED;
+    memcpy(header, bytes, sizeof *header);
+    if (header->version != ~header->version_complement || header->version == 0) return HD_READ_DAMAGED;
+    if (header->version > HD_CONTAINER_VERSION) return HD_READ_NEWER;
+    if (header->total_bytes > size || header->total_bytes < sizeof *header ||
+        header->index_bytes > header->total_bytes - sizeof *header)
+        return HD_READ_DAMAGED;
+    size_t covered = offsetof(hd_container_header, index_bytes);
+    uint64_t checksum = hd_checksum(bytes + covered, sizeof *header - covered + header->index_bytes);
+    return checksum == header->checksum ? HD_READ_OK : HD_READ_DAMAGED;
+}
+
+hd_read_result hd_container_read(const void *bytes, size_t size, hd_container *out) {
+    *out = (hd_container){0};
+    hd_container_header header;
+    hd_read_result result = check_header(bytes, size, &header);
+    if (result != HD_READ_OK) return result;
+
+    cursor index = {(const char *)bytes + sizeof header, header.index_bytes, HD_READ_OK};
+    cursor payloads = {index.at + index.left, header.total_bytes - sizeof header - index.left, HD_READ_OK};
+    out->kernel_count = take_u32(&index);
+    out->kernels = make_array(&index, &out->kernel_count, sizeof(hd_signature));
+    for (uint32_t k = 0; k < out->kernel_count; k++) take_signature(&index, &out->kernels[k]);
+    out->image_count = take_u32(&index);
+    out->images = make_array(&index, &out->image_count, sizeof(hd_image));
+    for (uint32_t i = 0; i < out->image_count; i++) take_image(&index, &payloads, &out->images[i], out->kernel_count);
+    require(&index, index.left == 0);
+    return index.result;
+}
+
+void hd_container_release(hd_container *container) {
+    for (uint32_t k = 0; k < container->kernel_count; k++) {
+        hd_signature *kernel = &container->kernels[k];
+        for (uint32_t p = 0; p < kernel->parameter_count; p++) free(kernel->parameters[p].pointer_offsets);
+        free(kernel->parameters);
+    }
+    for (uint32_t i = 0; i < container->image_count; i++) free(container->images[i].kernels);
+    free(container->kernels);
+    free(container->images);
+    *container = (hd_container){0};
+}
+
+hd_read_result hd_image_unpack(const hd_image *image, char **code) {
+    if (hd_checksum(image->payload, image->payload_bytes) != image->payload_checksum ||
+        image->code_bytes >= ZSTD_CONTENTSIZE_ERROR ||
+        ZSTD_getFrameContentSize(image->payload, image->payload_bytes) != image->code_bytes)
+        return HD_READ_DAMAGED;
+    char *buffer = malloc(image->code_bytes + 1);
+    if (!buffer) return HD_READ_NO_MEMORY;
+    if (ZSTD_decompress(buffer, image->code_bytes, image->payload, image->payload_bytes) != image->code_bytes) {
+        free(buffer);
+        return HD_READ_DAMAGED;
+    }
+    buffer[image->code_bytes] = '\0';
+    *code = buffer;
+    return HD_READ_OK;
+}
