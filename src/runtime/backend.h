@@ -1,0 +1,90 @@
+// The contract between the runtime's public layer and a back end.
+//
+// The public layer has validated every argument, and serialises one queue's copies and launches. A slot that fails
+// sets the thread's error; one that returns no status leaves it alone. No slot is called on a device that fork() has
+// spoiled.
+#pragma once
+
+#include "image/container.h"
+#include "runtime/error.h"
+#include <heddle/memory.h>
+
+enum { HD_MAX_DEVICES_PER_BACKEND = 32, HD_MAX_DEVICES = HD_MAX_DEVICES_PER_BACKEND * HD_FAMILY_COUNT };
+
+typedef struct hd_backend hd_backend;
+
+typedef struct {
+    // Set by the back end.
+    char name[128];
+    unsigned level; // as in hd_architecture
+    unsigned compute_units;
+    size_t memory_bytes;
+
+    // Set by the public layer.
+    const hd_backend *backend;
+    unsigned ordinal; // among its back end's devices
+    unsigned slot;    // among all devices
+    char id[24];
+    bool forked;
+} hd_device;
+
+// A kernel that is ready to run on one device.
+typedef struct {
+    const hd_kernel_traits *traits;
+    union {
+        void *handle;
+        hd_native_entry *native;
+    } entries[HD_ENTRY_KINDS];
+} hd_function;
+
+struct hd_backend {
+    hd_family_id family;
+    bool is_gpu;
+
+    // Called once. A failure says why the back end is absent.
+    hd_status (*discover)(hd_device devices[HD_MAX_DEVICES_PER_BACKEND], unsigned *count);
+    // Optional. Runs in the child, and restores the back end. Without it, devices found before a fork are spoiled.
+    void (*recover_from_fork)(void);
+
+    // Optional. Refuses, without calling the driver, an image that fits the device but not its driver.
+    hd_status (*admit_image)(const hd_image *image);
+    // These three are for images that are not native. HD_ERROR_NO_IMAGE from `load` lets the next best be tried.
+    hd_status (*load)(hd_device *, const char *code, void **program);
+    hd_status (*find_entry)(hd_device *, void *program, const char *symbol, void **handle);
+    void (*unload)(hd_device *, void *program); // after the work that is still running
+
+    hd_status (*allocate)(hd_device *, hd_space, size_t bytes, void **memory);
+    void (*release)(hd_device *, hd_space, void *memory, size_t bytes);
+    // Optional, as a pair.
+    hd_status (*pin)(hd_device *, void *memory, size_t bytes);
+    hd_status (*unpin)(hd_device *, void *memory);
+    // Optional. The space and device of memory that the vendor's driver knows, or HD_PLAIN.
+    hd_space (*locate)(const void *pointer, unsigned *ordinal);
+
+    hd_status (*copy)(hd_device *, void *stream, void *to, const void *from, size_t bytes);
+    // The range is not empty. The back end may change the block's origin.
+    hd_status (*launch)(hd_device *, void *stream, const hd_function *function, hd_launch_block *block);
+
+    // Optional, as a group. A back end without them finishes each copy and launch before it returns.
+    // The NULL stream is the device's default one.
+    hd_status (*stream_create)(hd_device *, void **stream);
+    hd_status (*stream_check_foreign)(hd_device *, void *stream);
+    hd_native (*stream_describe)(hd_device *, void *stream);
+    hd_status (*stream_wait)(hd_device *, void *stream);
+    hd_status (*stream_wait_event)(hd_device *, void *stream, void *event); // of any device of this back end
+    void (*stream_destroy)(hd_device *, void *stream);
+    hd_status (*event_create)(hd_device *, bool timed, void **event);
+    hd_status (*event_record)(hd_device *, void *event, void *stream);
+    bool (*event_is_pending)(hd_device *, void *event);
+    hd_status (*event_wait)(hd_device *, void *event);
+    hd_status (*event_elapsed)(hd_device *, void *start, void *end, double *seconds);
+    void (*event_destroy)(hd_device *, void *event);
+};
+
+extern const hd_backend *const hd_backends[HD_FAMILY_COUNT];
+
+static inline bool hd_has_streams(const hd_device *device) { return device->backend->stream_create; }
+
+static inline uint64_t hd_item_count(const hd_launch_block *block) {
+    return block->size[0] * block->size[1] * block->size[2];
+}

@@ -1,0 +1,20 @@
+// How a range becomes grids of thread groups on a GPU.
+#pragma once
+
+#include "runtime/backend.h"
+
+typedef struct {
+    hd_entry_kind entry;
+    unsigned group[3];       // threads
+    uint64_t group_items[3]; // what one group covers
+    unsigned most_groups[3]; // in one grid
+} hd_grid_plan;
+
+hd_grid_plan hd_plan_grid(const hd_device *device, const hd_kernel_traits *traits, const uint64_t size[3],
+                          const unsigned most_groups[3]);
+
+// The groups of the grid that starts at the block's origin.
+void hd_grid_groups(const hd_grid_plan *plan, const hd_launch_block *block, unsigned groups[3]);
+
+// Moves the origin, which starts at zero, to the next grid. False when the range is covered.
+bool hd_grid_advance(const hd_grid_plan *plan, hd_launch_block *block);

@@ -1,0 +1,8 @@
+#include "runtime/backend.h"
+
+extern const hd_backend hd_cpu_backend, hd_cuda_backend;
+
+const hd_backend *const hd_backends[HD_FAMILY_COUNT] = {
+    [HD_FAMILY_CPU] = &hd_cpu_backend,
+    [HD_FAMILY_CUDA] = &hd_cuda_backend,
+};

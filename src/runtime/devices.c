@@ -1,0 +1,66 @@
+#include "runtime/devices.h"
+
+#include <pthread.h>
+#include <stdatomic.h>
+#include <stdio.h>
+
+static hd_device_list lists[HD_FAMILY_COUNT];
+static atomic_bool is_open[HD_FAMILY_COUNT];
+static pthread_mutex_t opening = PTHREAD_MUTEX_INITIALIZER;
+
+static void discover(hd_family_id family) {
+    hd_device_list *list = &lists[family];
+    hd_message earlier;
+    hd_save_error(&earlier);
+    if (hd_backends[family]->discover(list->devices, &list->count) != HD_OK) {
+        list->count = 0;
+        hd_save_error(&list->absence);
+    }
+    hd_restore_error(HD_OK, &earlier);
+
+    for (unsigned ordinal = 0; ordinal < list->count; ordinal++) {
+        hd_device *device = &list->devices[ordinal];
+        device->backend = hd_backends[family];
+        device->ordinal = ordinal;
+        device->slot = family * HD_MAX_DEVICES_PER_BACKEND + ordinal;
+        snprintf(device->id, sizeof device->id, "%s:%u", hd_families[family].name, ordinal);
+    }
+}
+
+hd_device_list *hd_devices_if_open(hd_family_id family) { return is_open[family] ? &lists[family] : NULL; }
+
+hd_device_list *hd_devices(hd_family_id family) {
+    if (!is_open[family]) {
+        pthread_mutex_lock(&opening);
+        if (!is_open[family]) discover(family);
+        is_open[family] = true;
+        pthread_mutex_unlock(&opening);
+    }
+    return &lists[family];
+}
+
+hd_status hd_device_check_fork(const hd_device *device) {
+    if (!device->forked) return HD_OK;
+    return hd_fail(HD_ERROR_FORKED,
+                   "%s was in use before fork(), and its driver does not work in the child; fork before the first "
+                   "queue is made, call exec, or select \"cpu\" in the child",
+                   device->id);
+}
+
+hd_architecture_name hd_device_architecture(const hd_device *device) {
+    hd_architecture_name name;
+    snprintf(name.text, sizeof name.text, "%s%u", hd_families[device->backend->family].prefix, device->level);
+    return name;
+}
+
+void hd_devices_after_fork(void) {
+    pthread_mutex_init(&opening, NULL);
+    for (hd_family_id family = 0; family < HD_FAMILY_COUNT; family++) {
+        if (hd_backends[family]->recover_from_fork) {
+            hd_backends[family]->recover_from_fork();
+            continue;
+        }
+        for (unsigned ordinal = 0; ordinal < lists[family].count; ordinal++)
+            lists[family].devices[ordinal].forked = true;
+    }
+}

@@ -1,0 +1,75 @@
+#include "runtime/error.h"
+
+#include <stdarg.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+
+static _Thread_local hd_message last;
+
+static void append(const char *format, va_list arguments) {
+    size_t length = strlen(last.text);
+    vsnprintf(last.text + length, sizeof last.text - length, format, arguments);
+}
+
+hd_status hd_fail(hd_status status, const char *format, ...) {
+    va_list arguments;
+    va_start(arguments, format);
+    last.text[0] = '\0';
+    append(format, arguments);
+    va_end(arguments);
+    return status;
+}
+
+hd_status hd_extend_error(hd_status status, const char *format, ...) {
+    va_list arguments;
+    va_start(arguments, format);
+    append(format, arguments);
+    va_end(arguments);
+    return status;
+}
+
+hd_status hd_prefix_error(hd_status status, const char *format, ...) {
+    hd_message cause = last;
+    va_list arguments;
+    va_start(arguments, format);
+    last.text[0] = '\0';
+    append(format, arguments);
+    va_end(arguments);
+    return hd_extend_error(status, ": %s", cause.text);
+}
+
+hd_status hd_fail_no_memory(void) {
+    return hd_fail(HD_ERROR_MEMORY, "the host is out of memory; free some, or raise the process's limit");
+}
+
+void hd_save_error(hd_message *message) { *message = last; }
+
+hd_status hd_restore_error(hd_status status, const hd_message *message) {
+    last = *message;
+    return status;
+}
+
+const char *hd_last_error(void) { return last.text; }
+
+const char *hd_status_name(hd_status status) {
+    switch (status) {
+    case HD_OK: return "HD_OK";
+    case HD_ERROR_ARGUMENT: return "HD_ERROR_ARGUMENT";
+    case HD_ERROR_MEMORY: return "HD_ERROR_MEMORY";
+    case HD_ERROR_NO_DEVICE: return "HD_ERROR_NO_DEVICE";
+    case HD_ERROR_NO_IMAGE: return "HD_ERROR_NO_IMAGE";
+    case HD_ERROR_BAD_IMAGE: return "HD_ERROR_BAD_IMAGE";
+    case HD_ERROR_KERNEL: return "HD_ERROR_KERNEL";
+    case HD_ERROR_DRIVER: return "HD_ERROR_DRIVER";
+    case HD_ERROR_FORKED: return "HD_ERROR_FORKED";
+    case HD_ERROR_UNSUPPORTED: return "HD_ERROR_UNSUPPORTED";
+    }
+    return "an unknown status";
+}
+
+void hd_check_(hd_status status, const char *file, int line) {
+    if (status == HD_OK) return;
+    fprintf(stderr, "%s:%d: %s: %s\n", file, line, hd_status_name(status), last.text);
+    exit(1);
+}

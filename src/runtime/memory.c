@@ -1,0 +1,141 @@
+#include "runtime/devices.h"
+#include "runtime/pool.h"
+#include "runtime/queue.h"
+
+#include <stdlib.h>
+
+static const char *const space_names[] = {"HD_DEVICE", "HD_HOST", "HD_SHARED"};
+
+void *hd_alloc(hd_queue *queue, hd_space space, size_t bytes) {
+    if (!queue) {
+        hd_fail_no_queue("hd_alloc");
+        return NULL;
+    }
+    if (space != HD_DEVICE && space != HD_HOST && space != HD_SHARED) {
+        hd_fail(HD_ERROR_ARGUMENT, "hd_alloc was given space %d; use HD_DEVICE, HD_HOST or HD_SHARED", (int)space);
+        return NULL;
+    }
+    hd_block *block = NULL;
+    hd_status status = hd_device_check_fork(queue->device);
+    if (status == HD_OK) status = hd_pool_take(queue->device, space, bytes, &block);
+    if (status == HD_OK) return block->address;
+    hd_prefix_error(status, "cannot allocate %zu bytes of %s memory on %s", bytes, space_names[space],
+                    queue->device->id);
+    return NULL;
+}
+
+static hd_status check_freeable(const hd_block *block, const char *memory, const hd_device *device) {
+    if (!block)
+        return hd_fail(HD_ERROR_ARGUMENT, "it did not come from hd_alloc, or was freed already; release each pointer "
+                                          "once, with the allocator that gave it");
+    if (block->state == HD_BLOCK_LENT)
+        return hd_fail(HD_ERROR_ARGUMENT, "it was lent by hd_register; take it back with hd_unregister");
+    if (block->state == HD_BLOCK_FREED) return hd_fail(HD_ERROR_ARGUMENT, "it was freed already; free it only once");
+    if (block->address != memory)
+        return hd_fail(HD_ERROR_ARGUMENT, "it points %td bytes into a block; pass the pointer that hd_alloc gave",
+                       memory - block->address);
+    if (block->device != device)
+        return hd_fail(HD_ERROR_ARGUMENT, "it belongs to %s, not %s; free it through a queue of that device",
+                       block->device->id, device->id);
+    return HD_OK;
+}
+
+static hd_status free_block(hd_queue *queue, void *memory) {
+    hd_blocks_lock();
+    hd_block *block = hd_blocks_find(memory, 1);
+    hd_status status = check_freeable(block, memory, queue->device);
+    if (status == HD_OK) block->state = HD_BLOCK_FREED;
+    hd_blocks_unlock();
+    if (status != HD_OK || queue->device->forked) return status;
+
+    if (!hd_queue_is_idle(queue)) return hd_pool_give_after(block, queue->stream);
+    hd_pool_give(block);
+    return HD_OK;
+}
+
+void hd_free(hd_queue *queue, void *memory) {
+    if (!memory) return;
+    if (!queue) {
+        hd_fail_no_queue("hd_free");
+        return;
+    }
+    hd_status status = free_block(queue, memory);
+    if (status != HD_OK) hd_queue_record(queue, hd_prefix_error(status, "hd_free cannot free %p", memory));
+}
+
+void hd_pool_trim(hd_queue *queue) {
+    if (!queue)
+        hd_fail_no_queue("hd_pool_trim");
+    else if (!queue->device->forked)
+        hd_pool_release_unused(queue->device);
+}
+
+static hd_status add_loan(hd_block *loan) {
+    hd_status status = HD_OK;
+    hd_blocks_lock();
+    const hd_block *other = hd_blocks_find(loan->address, loan->bytes);
+    if (other)
+        status = hd_fail(HD_ERROR_ARGUMENT, "it overlaps memory that %s; register only ordinary memory, and only once",
+                         other->state == HD_BLOCK_LENT ? "is registered already" : "hd_alloc gave");
+    else if (!hd_blocks_insert(loan))
+        status = hd_fail_no_memory();
+    hd_blocks_unlock();
+    return status;
+}
+
+static hd_status lend(hd_device *device, void *memory, size_t bytes) {
+    if (!memory || !bytes || bytes > UINTPTR_MAX - (uintptr_t)memory)
+        return hd_fail(HD_ERROR_ARGUMENT, "that is no region of memory; pass a pointer and a size above 0");
+    TRY(hd_device_check_fork(device));
+    hd_block *loan = malloc(sizeof *loan);
+    if (!loan) return hd_fail_no_memory();
+    *loan = (hd_block){memory, bytes, bytes, device, HD_HOST, HD_BLOCK_LENT, NULL, NULL};
+
+    hd_status status = add_loan(loan);
+    if (status == HD_OK && device->backend->pin) {
+        status = device->backend->pin(device, memory, bytes);
+        if (status != HD_OK) {
+            hd_blocks_lock();
+            hd_blocks_remove(loan);
+            hd_blocks_unlock();
+        }
+    }
+    if (status != HD_OK) free(loan);
+    return status;
+}
+
+hd_status hd_register(hd_queue *queue, void *memory, size_t bytes) {
+    if (!queue) return hd_fail_no_queue("hd_register");
+    hd_status status = lend(queue->device, memory, bytes);
+    if (status == HD_OK) return HD_OK;
+    return hd_prefix_error(status, "cannot lend %zu bytes at %p to %s", bytes, memory, queue->device->id);
+}
+
+hd_status hd_unregister(hd_queue *queue, void *memory) {
+    if (!queue) return hd_fail_no_queue("hd_unregister");
+    hd_device *device = queue->device;
+    hd_status drained = hd_queue_drain(queue);
+
+    hd_blocks_lock();
+    hd_block *loan = hd_blocks_find(memory, 1);
+    bool is_loan = loan && loan->state == HD_BLOCK_LENT && loan->address == memory && loan->device == device;
+    if (is_loan) hd_blocks_remove(loan);
+    hd_blocks_unlock();
+    if (!is_loan)
+        return hd_fail(HD_ERROR_ARGUMENT, "%p is not lent to %s; pass hd_unregister the pointer that hd_register took",
+                       memory, device->id);
+    free(loan);
+    if (device->backend->unpin && !device->forked) TRY(device->backend->unpin(device, memory));
+    return drained;
+}
+
+hd_space hd_pointer_space(hd_queue *queue, const void *pointer) {
+    if (!queue) {
+        hd_fail_no_queue("hd_pointer_space");
+        return HD_PLAIN;
+    }
+    hd_block place = hd_locate(pointer);
+    if (!place.device || place.state == HD_BLOCK_FREED || place.device->backend != queue->device->backend)
+        return HD_PLAIN;
+    return place.space == HD_DEVICE && place.device != queue->device ? HD_PLAIN : place.space;
+}

@@ -1,0 +1,27 @@
+// Modules: the kernels of one object file, and their images as loaded on each device.
+#pragma once
+
+#include "runtime/backend.h"
+
+// What compiled objects call. See image/abi.h.
+HD_API_ void hd_module_register_(hd_module_record *record);
+HD_API_ void hd_module_unregister_(hd_module_record *record);
+
+// Loads the kernel's image on first use. The results last as long as the module.
+hd_status hd_module_prepare(const hd_kernel_record *kernel, hd_device *device, const hd_signature **signature,
+                            const hd_function **function);
+
+// For messages: "?" if the module cannot be read.
+const char *hd_kernel_name(const hd_kernel_record *kernel);
+
+// HD_OK if the device has an image for every module that is loaded now.
+hd_status hd_modules_fit(hd_device *device);
+
+// The kernel whose stub this is, or NULL.
+const hd_kernel_record *hd_find_kernel(void (*stub)(void));
+
+// From now on modules keep their state: other threads may still launch, and the drivers may be gone.
+void hd_modules_begin_exit(void);
+
+void hd_modules_lock(void);
+void hd_modules_unlock(void);

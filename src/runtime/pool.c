@@ -1,0 +1,227 @@
+#include "runtime/pool.h"
+
+#include "runtime/arithmetic.h"
+
+#include <stdlib.h>
+
+enum {
+    SMALLEST_BLOCK = 256,
+    LARGE_STEP = 2 << 20, // a huge page, and the GPUs' allocation unit
+    BINS_PER_DOUBLING = 8,
+    BIN_COUNT = 64 * BINS_PER_DOUBLING,
+    SPACE_COUNT = HD_PLAIN,
+
+    // A host that runs ahead of its device could free and allocate without bound. Past these, it waits.
+    MOST_FENCED_BLOCKS = 64,
+    MOST_FENCED_BYTES = 256 << 20,
+
+    IDLE_SHARE = 4, // at most a quarter of the device's memory lies idle here
+};
+
+typedef struct {
+    hd_block *bins[SPACE_COUNT][BIN_COUNT];
+    size_t idle_bytes;
+    hd_block *oldest_fenced, *newest_fenced; // freed, but maybe still in use
+    size_t fenced_blocks, fenced_bytes;
+} device_pool;
+
+static device_pool pools[HD_MAX_DEVICES];
+
+static unsigned floor_log2(size_t value) { return 63 - (unsigned)__builtin_clzll(value); }
+
+static size_t bin_width(size_t bytes) { return ((size_t)1 << floor_log2(bytes)) / BINS_PER_DOUBLING; }
+
+// Large blocks are rounded by little, so that all of a device's memory can be had.
+static size_t capacity_for(size_t bytes) {
+    if (bytes <= SMALLEST_BLOCK) return SMALLEST_BLOCK;
+    return hd_round_up(bytes, hd_min(LARGE_STEP, hd_max(SMALLEST_BLOCK, bin_width(bytes))));
+}
+
+static hd_block **bin_for(device_pool *pool, hd_space space, size_t capacity) {
+    size_t doubling = floor_log2(capacity), within = capacity / bin_width(capacity) - BINS_PER_DOUBLING;
+    return &pool->bins[space][doubling * BINS_PER_DOUBLING + within];
+}
+
+static void push(hd_block **list, hd_block *block) {
+    block->next = *list;
+    *list = block;
+}
+
+static hd_block *pop(hd_block **list) {
+    hd_block *block = *list;
+    *list = block->next;
+    return block;
+}
+
+// The next five need the lock. Blocks that they put on `surplus` have left the index.
+
+static hd_block *take_idle(device_pool *pool, hd_space space, size_t capacity) {
+    hd_block **link = bin_for(pool, space, capacity);
+    while (*link && (*link)->capacity < capacity) link = &(*link)->next;
+    if (!*link) return NULL;
+    pool->idle_bytes -= (*link)->capacity;
+    return pop(link);
+}
+
+static void evict(hd_block *block, hd_block **surplus) {
+    hd_blocks_remove(block);
+    push(surplus, block);
+}
+
+// Largest first, since those cost the most to keep.
+static void evict_down_to(device_pool *pool, size_t idle_bytes, hd_block **surplus) {
+    for (int bin = BIN_COUNT - 1; bin >= 0 && pool->idle_bytes > idle_bytes; bin--) {
+        for (int space = 0; space < SPACE_COUNT; space++) {
+            while (pool->bins[space][bin] && pool->idle_bytes > idle_bytes) {
+                pool->idle_bytes -= pool->bins[space][bin]->capacity;
+                evict(pop(&pool->bins[space][bin]), surplus);
+            }
+        }
+    }
+}
+
+static void make_idle(hd_block *block, hd_block **surplus) {
+    device_pool *pool = &pools[block->device->slot];
+    size_t limit = block->device->memory_bytes / IDLE_SHARE;
+    if (block->capacity > limit) {
+        evict(block, surplus);
+        return;
+    }
+    evict_down_to(pool, limit - block->capacity, surplus);
+    push(bin_for(pool, block->space, block->capacity), block);
+    pool->idle_bytes += block->capacity;
+}
+
+static hd_block *take_oldest_fenced(device_pool *pool) {
+    if (!pool->oldest_fenced) return NULL;
+    pool->fenced_blocks--;
+    pool->fenced_bytes -= pool->oldest_fenced->capacity;
+    return pop(&pool->oldest_fenced);
+}
+
+// Without the lock, since a driver may wait for the device here.
+static void release_all(hd_block *blocks) {
+    while (blocks) {
+        hd_block *block = pop(&blocks);
+        const hd_backend *backend = block->device->backend;
+        if (block->fence) backend->event_destroy(block->device, block->fence);
+        backend->release(block->device, block->space, block->address, block->capacity);
+        free(block);
+    }
+}
+
+void hd_pool_give(hd_block *block) {
+    hd_block *surplus = NULL;
+    hd_blocks_lock();
+    make_idle(block, &surplus);
+    hd_blocks_unlock();
+    release_all(surplus);
+}
+
+hd_status hd_pool_give_after(hd_block *block, void *stream) {
+    hd_device *device = block->device;
+    if (!block->fence) TRY(device->backend->event_create(device, false, &block->fence));
+    TRY(device->backend->event_record(device, block->fence, stream));
+
+    device_pool *pool = &pools[device->slot];
+    hd_blocks_lock();
+    block->next = NULL;
+    *(pool->oldest_fenced ? &pool->newest_fenced->next : &pool->oldest_fenced) = block;
+    pool->newest_fenced = block;
+    pool->fenced_blocks++;
+    pool->fenced_bytes += block->capacity;
+    hd_blocks_unlock();
+    return HD_OK;
+}
+
+// A fence fails only when the device has, and then no work is left to protect. The queues report that failure.
+static void await_and_give(hd_block *block) {
+    hd_message earlier;
+    hd_save_error(&earlier);
+    block->device->backend->event_wait(block->device, block->fence);
+    hd_restore_error(HD_OK, &earlier);
+    hd_pool_give(block);
+}
+
+void hd_pool_release_unused(hd_device *device) {
+    device_pool *pool = &pools[device->slot];
+    hd_block *surplus = NULL;
+    hd_blocks_lock();
+    for (size_t left = pool->fenced_blocks; left && pool->oldest_fenced; left--) {
+        hd_block *block = take_oldest_fenced(pool);
+        hd_blocks_unlock();
+        await_and_give(block);
+        hd_blocks_lock();
+    }
+    evict_down_to(pool, 0, &surplus);
+    hd_blocks_unlock();
+    release_all(surplus);
+}
+
+// Two blocks in flight keep the device busy while the host waits for the older.
+static bool is_too_far_ahead(const device_pool *pool) {
+    return pool->fenced_blocks >= MOST_FENCED_BLOCKS ||
+           (pool->fenced_blocks >= 2 && pool->fenced_bytes >= MOST_FENCED_BYTES);
+}
+
+static hd_block *reuse(hd_device *device, hd_space space, size_t bytes) {
+    device_pool *pool = &pools[device->slot];
+    hd_block *block, *surplus = NULL;
+    hd_blocks_lock();
+    while (!(block = take_idle(pool, space, capacity_for(bytes))) && pool->oldest_fenced) {
+        if (!device->backend->event_is_pending(device, pool->oldest_fenced->fence)) {
+            make_idle(take_oldest_fenced(pool), &surplus);
+            continue;
+        }
+        if (!is_too_far_ahead(pool)) break;
+        hd_block *oldest = take_oldest_fenced(pool);
+        hd_blocks_unlock();
+        await_and_give(oldest);
+        hd_blocks_lock();
+    }
+    if (block) {
+        block->bytes = bytes;
+        block->state = HD_BLOCK_LIVE;
+    }
+    hd_blocks_unlock();
+    release_all(surplus);
+    return block;
+}
+
+static hd_status allocate(hd_device *device, hd_space space, size_t capacity, void **memory) {
+    hd_message earlier;
+    hd_save_error(&earlier);
+    hd_status status = device->backend->allocate(device, space, capacity, memory);
+    if (status != HD_ERROR_MEMORY) return status;
+    hd_restore_error(HD_OK, &earlier);
+    hd_pool_release_unused(device);
+    return device->backend->allocate(device, space, capacity, memory);
+}
+
+hd_status hd_pool_take(hd_device *device, hd_space space, size_t bytes, hd_block **out) {
+    if (bytes > PTRDIFF_MAX / 2)
+        return hd_fail(HD_ERROR_MEMORY, "no machine has that much; look for a negative or overflowed size");
+    *out = reuse(device, space, bytes);
+    if (*out) return HD_OK;
+
+    void *memory;
+    size_t capacity = capacity_for(bytes);
+    TRY(allocate(device, space, capacity, &memory));
+    hd_block *block = malloc(sizeof *block);
+    if (!block) {
+        device->backend->release(device, space, memory, capacity);
+        return hd_fail_no_memory();
+    }
+    *block = (hd_block){.address = memory, .bytes = bytes, .capacity = capacity, .device = device, .space = space};
+    hd_blocks_lock();
+    bool is_listed = hd_blocks_insert(block), overlaps = !is_listed && hd_blocks_find(memory, capacity);
+    hd_blocks_unlock();
+    if (is_listed) {
+        *out = block;
+        return HD_OK;
+    }
+    release_all(block);
+    if (!overlaps) return hd_fail_no_memory();
+    return hd_fail(HD_ERROR_ARGUMENT, "memory that Heddle still tracks was freed behind its back; release hd_alloc's "
+                                      "memory with hd_free, and call hd_unregister before freeing lent memory");
+}

@@ -1,0 +1,178 @@
+#include "runtime/queue.h"
+
+#include "runtime/devices.h"
+#include "runtime/pool.h"
+#include "runtime/process.h"
+#include "runtime/select.h"
+
+#include <stdio.h>
+#include <stdlib.h>
+
+// Guards the list, and every queue's message: errors are rare.
+static pthread_mutex_t queues_lock = PTHREAD_MUTEX_INITIALIZER;
+static LIST_HEAD(, hd_queue) queues;
+
+void hd_queues_lock(void) { pthread_mutex_lock(&queues_lock); }
+void hd_queues_unlock(void) { pthread_mutex_unlock(&queues_lock); }
+
+void hd_queues_after_fork(void) {
+    for (hd_queue *queue = LIST_FIRST(&queues); queue; queue = LIST_NEXT(queue, link))
+        pthread_mutex_init(&queue->order, NULL);
+}
+
+hd_status hd_fail_no_queue(const char *call) {
+    return hd_fail(HD_ERROR_ARGUMENT, "%s was given a NULL queue; check the result of hd_queue_create", call);
+}
+
+hd_status hd_queue_record(hd_queue *queue, hd_status status) {
+    if (status == HD_OK) return HD_OK;
+    hd_queues_lock();
+    if (queue->error == HD_OK) {
+        hd_save_error(&queue->message);
+        queue->error = status;
+    }
+    hd_queues_unlock();
+    return status;
+}
+
+static hd_status read_error(hd_queue *queue, bool clear) {
+    if (queue->error == HD_OK) return HD_OK;
+    hd_queues_lock();
+    hd_status status = queue->error;
+    if (status != HD_OK) hd_restore_error(status, &queue->message);
+    if (clear) queue->error = HD_OK;
+    hd_queues_unlock();
+    return status;
+}
+
+hd_status hd_queue_begin(hd_queue *queue) {
+    TRY(hd_queue_record(queue, hd_device_check_fork(queue->device)));
+    pthread_mutex_lock(&queue->order);
+    hd_status status = read_error(queue, false);
+    if (status != HD_OK) pthread_mutex_unlock(&queue->order);
+    return status;
+}
+
+hd_status hd_queue_end(hd_queue *queue, hd_status status) {
+    queue->submitted++;
+    hd_queue_record(queue, status);
+    pthread_mutex_unlock(&queue->order);
+    return status;
+}
+
+hd_status hd_queue_drain(hd_queue *queue) {
+    hd_device *device = queue->device;
+    TRY(hd_queue_record(queue, hd_device_check_fork(device)));
+    if (!hd_has_streams(device)) {
+        // Another thread may be running a launch.
+        pthread_mutex_lock(&queue->order);
+        pthread_mutex_unlock(&queue->order);
+        return HD_OK;
+    }
+    uint64_t submitted = queue->submitted;
+    TRY(hd_queue_record(queue, device->backend->stream_wait(device, queue->stream)));
+    queue->finished = submitted;
+    return HD_OK;
+}
+
+bool hd_queue_is_idle(hd_queue *queue) {
+    return !hd_has_streams(queue->device) || (!queue->shares_stream && queue->finished == queue->submitted);
+}
+
+static hd_status fail_no_streams(const hd_device *device) {
+    return hd_fail(HD_ERROR_UNSUPPORTED, "%s has no native streams; select a GPU", device->id);
+}
+
+static hd_status attach_stream(hd_queue *queue) {
+    hd_device *device = queue->device;
+    if (!hd_has_streams(device)) return queue->owns_stream ? HD_OK : fail_no_streams(device);
+    if (queue->owns_stream) return device->backend->stream_create(device, &queue->stream);
+    return device->backend->stream_check_foreign(device, queue->stream);
+}
+
+static hd_status create(hd_queue **out, const char *selector, bool owns_stream, void *stream) {
+    if (!out) return hd_fail(HD_ERROR_ARGUMENT, "the new queue has nowhere to go; pass the address of an hd_queue *");
+    *out = NULL;
+    hd_process_watch_exit();
+    hd_device *device;
+    TRY(hd_select_device(selector, &device));
+
+    hd_queue *queue = calloc(1, sizeof *queue);
+    if (!queue) return hd_fail_no_memory();
+    queue->device = device;
+    queue->stream = stream;
+    queue->owns_stream = owns_stream;
+    queue->shares_stream = !owns_stream;
+    hd_status status = attach_stream(queue);
+    if (status != HD_OK) {
+        free(queue);
+        return hd_prefix_error(status, "cannot make a queue on %s", device->id);
+    }
+    pthread_mutex_init(&queue->order, NULL);
+    hd_queues_lock();
+    LIST_INSERT_HEAD(&queues, queue, link);
+    hd_queues_unlock();
+    *out = queue;
+    return HD_OK;
+}
+
+hd_status hd_queue_create(hd_queue **out, const char *selector) { return create(out, selector, true, NULL); }
+
+hd_status hd_queue_from_native(hd_queue **out, const char *selector, void *stream) {
+    return create(out, selector, false, stream);
+}
+
+// True if that was the device's last queue.
+static bool unlist(hd_queue *queue) {
+    bool was_last = true;
+    hd_queues_lock();
+    LIST_REMOVE(queue, link);
+    for (hd_queue *other = LIST_FIRST(&queues); other && was_last; other = LIST_NEXT(other, link))
+        was_last = other->device != queue->device;
+    hd_queues_unlock();
+    return was_last;
+}
+
+void hd_queue_destroy(hd_queue *queue) {
+    if (!queue) return;
+    hd_device *device = queue->device;
+    if (!device->forked) hd_queue_drain(queue);
+    hd_status status = read_error(queue, true);
+    if (status != HD_OK)
+        fprintf(stderr, "heddle: a queue on %s was destroyed with an error that no hd_wait collected: %s: %s\n",
+                device->id, hd_status_name(status), hd_last_error());
+
+    bool was_last = unlist(queue);
+    if (!device->forked) {
+        if (was_last) hd_pool_release_unused(device);
+        if (queue->owns_stream && hd_has_streams(device)) device->backend->stream_destroy(device, queue->stream);
+    }
+    pthread_mutex_destroy(&queue->order);
+    free(queue);
+}
+
+const char *hd_queue_device_id(hd_queue *queue) {
+    if (queue) return queue->device->id;
+    hd_fail_no_queue("hd_queue_device_id");
+    return "";
+}
+
+hd_status hd_wait(hd_queue *queue) {
+    if (!queue) return hd_fail_no_queue("hd_wait");
+    hd_queue_drain(queue);
+    return read_error(queue, true);
+}
+
+hd_status hd_queue_status(hd_queue *queue) {
+    return queue ? read_error(queue, false) : hd_fail_no_queue("hd_queue_status");
+}
+
+hd_status hd_queue_native(hd_queue *queue, hd_native *out) {
+    if (!queue) return hd_fail_no_queue("hd_queue_native");
+    if (!out) return hd_fail(HD_ERROR_ARGUMENT, "hd_queue_native needs the address of an hd_native, not NULL");
+    TRY(hd_device_check_fork(queue->device));
+    if (!hd_has_streams(queue->device)) return fail_no_streams(queue->device);
+    queue->shares_stream = true;
+    *out = queue->device->backend->stream_describe(queue->device, queue->stream);
+    return HD_OK;
+}

@@ -1,0 +1,42 @@
+// A queue's insides, for the other parts of the public layer.
+#pragma once
+
+#include "runtime/backend.h"
+
+#include <pthread.h>
+#include <stdatomic.h>
+#include <sys/queue.h>
+
+struct hd_queue {
+    hd_device *device;
+    void *stream;
+    bool owns_stream;
+    atomic_bool shares_stream; // others may put work on it that we do not count
+
+    pthread_mutex_t order; // held while work is submitted, which on the CPU means run
+    _Atomic uint64_t submitted, finished;
+
+    _Atomic hd_status error;
+    hd_message message;
+
+    LIST_ENTRY(hd_queue) link;
+};
+
+hd_status hd_fail_no_queue(const char *call);
+
+// Makes the thread's error the queue's, unless it has one already. Gives back `status`, which may be HD_OK.
+hd_status hd_queue_record(hd_queue *queue, hd_status status);
+
+// Bracket the submission of work. If `begin` fails, the work is skipped and `end` is not called.
+hd_status hd_queue_begin(hd_queue *queue);
+hd_status hd_queue_end(hd_queue *queue, hd_status status);
+
+// Waits for the work so far. A failure is recorded, and a pending error stays pending.
+hd_status hd_queue_drain(hd_queue *queue);
+
+// Whether all work is known to have finished. It does not ask the driver.
+bool hd_queue_is_idle(hd_queue *queue);
+
+void hd_queues_lock(void);
+void hd_queues_unlock(void);
+void hd_queues_after_fork(void);

@@ -1,0 +1,28 @@
+// heddle: looks at the machine's devices.
+#include "tool/commands.h"
+
+#include <stdio.h>
+#include <string.h>
+#include <strings.h>
+
+static const char usage[] = "usage: heddle devices [--json]   List the devices, and say why a back end is absent.\n"
+                            "       heddle --version\n";
+
+static int run(char **words) {
+    if (strcasecmp(words[0], "devices") == 0) return run_devices(words + 1);
+    if (strcmp(words[0], "--version") == 0) return puts("heddle " HEDDLE_VERSION) < 0;
+    if (strcmp(words[0], "--help") == 0 || strcmp(words[0], "-h") == 0) return fputs(usage, stdout) < 0;
+    fprintf(stderr, "heddle: unknown command '%s'\n%s", words[0], usage);
+    return EXIT_USAGE;
+}
+
+int main(int argc, char **argv) {
+    if (argc < 2) {
+        fputs(usage, stderr);
+        return EXIT_USAGE;
+    }
+    int status = run(argv + 1);
+    if (fflush(stdout) == 0) return status;
+    perror("heddle: cannot write the output");
+    return 1;
+}
