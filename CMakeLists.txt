@@ -1,0 +1,45 @@
+cmake_minimum_required(VERSION 3.20)
+
+file(STRINGS include/heddle/version.h version_line REGEX "define HD_VERSION")
+string(REGEX MATCH "[0-9]+" version_number "${version_line}")
+math(EXPR major "${version_number} / 10000")
+math(EXPR minor "${version_number} / 100 % 100")
+math(EXPR patch "${version_number} % 100")
+project(Heddle VERSION ${major}.${minor}.${patch} LANGUAGES C)
+
+option(HEDDLE_TESTS "Build the tests, examples and benchmarks" OFF)
+option(HEDDLE_WERROR "Treat warnings as errors" OFF)
+set(HEDDLE_SANITIZE "" CACHE STRING "Sanitizers to build with, such as address,undefined (needs clang 22 as the compiler)")
+
+if(NOT CMAKE_BUILD_TYPE)
+    set(CMAKE_BUILD_TYPE RelWithDebInfo CACHE STRING "Build type" FORCE)
+endif()
+
+include(cmake/Dependencies.cmake)
+
+set(CMAKE_C_STANDARD 17)
+set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
+set(CMAKE_POSITION_INDEPENDENT_CODE ON)
+set(CMAKE_C_VISIBILITY_PRESET hidden)
+
+# Also given to heddle-cc, for the project's own kernel files.
+set(heddle_flags -D_GNU_SOURCE -Wall -Wextra -Wshadow -Wstrict-prototypes)
+if(HEDDLE_WERROR)
+    list(APPEND heddle_flags -Werror)
+endif()
+if(HEDDLE_SANITIZE)
+    list(APPEND heddle_flags -fsanitize=${HEDDLE_SANITIZE} -fno-sanitize-recover=all -fno-omit-frame-pointer)
+    add_link_options(-fsanitize=${HEDDLE_SANITIZE})
+endif()
+add_compile_options(${heddle_flags})
+include_directories(include src)
+
+add_subdirectory(src)
+
+if(HEDDLE_TESTS)
+    include(cmake/KernelPrograms.cmake)
+    enable_testing()
+    add_subdirectory(examples)
+    add_subdirectory(bench)
+    add_subdirectory(tests)
+endif()

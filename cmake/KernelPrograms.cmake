@@ -1,0 +1,30 @@
+# Builds the project's own kernel files with the heddle-cc that this tree makes.
+
+set(HEDDLE_CC "${PROJECT_BINARY_DIR}/bin/heddle-cc")
+
+# kernel_objects(VARIABLE SOURCES file... [FLAGS flag...]): objects for add_executable, in a folder named VARIABLE.
+function(kernel_objects variable)
+    cmake_parse_arguments(PARSE_ARGV 1 arg "" "" "SOURCES;FLAGS")
+    set(objects "")
+    file(MAKE_DIRECTORY "${CMAKE_CURRENT_BINARY_DIR}/${variable}.objects")
+    foreach(source IN LISTS arg_SOURCES)
+        get_filename_component(source "${source}" ABSOLUTE)
+        get_filename_component(name "${source}" NAME_WE)
+        set(object "${CMAKE_CURRENT_BINARY_DIR}/${variable}.objects/${name}.o")
+        add_custom_command(OUTPUT "${object}" DEPFILE "${object}.d" VERBATIM
+                           DEPENDS "${source}" heddle_toolchain heddle-cc heddle-lower
+                                   "${PROJECT_BINARY_DIR}/lib/heddle/device.bc"
+                           COMMAND "${HEDDLE_CC}" -O2 -g -fPIC ${heddle_flags} ${arg_FLAGS} -MD -MF "${object}.d"
+                                   -c "${source}" -o "${object}")
+        list(APPEND objects "${object}")
+    endforeach()
+    set(${variable} ${objects} PARENT_SCOPE)
+endfunction()
+
+# kernel_program(NAME SOURCES file... [FLAGS flag...]), linked by the project's plain C compiler.
+function(kernel_program name)
+    kernel_objects(${name} ${ARGN})
+    add_executable(${name} ${${name}})
+    set_target_properties(${name} PROPERTIES LINKER_LANGUAGE C)
+    target_link_libraries(${name} PRIVATE heddle m)
+endfunction()

@@ -1,0 +1,78 @@
+# The build tree has the layout of an installed one, because heddle-cc finds its parts relative to itself.
+set(CMAKE_RUNTIME_OUTPUT_DIRECTORY "${PROJECT_BINARY_DIR}/bin")
+set(CMAKE_LIBRARY_OUTPUT_DIRECTORY "${PROJECT_BINARY_DIR}/lib")
+add_compile_definitions(HEDDLE_VERSION="${PROJECT_VERSION}")
+
+function(sources_in variable)
+    list(TRANSFORM ARGN APPEND "/*.c")
+    file(GLOB_RECURSE found CONFIGURE_DEPENDS ${ARGN})
+    set(${variable} ${found} PARENT_SCOPE)
+endfunction()
+
+sources_in(sources text image)
+add_library(heddle_image STATIC ${sources})
+target_include_directories(heddle_image SYSTEM PRIVATE "${HEDDLE_XXHASH_INCLUDE}")
+target_link_libraries(heddle_image PUBLIC "${HEDDLE_ZSTD_LIBRARY}")
+
+sources_in(sources runtime)
+add_library(heddle_runtime OBJECT ${sources})
+target_link_libraries(heddle_runtime PUBLIC heddle_image Threads::Threads ${CMAKE_DL_LIBS})
+
+# Never unloaded, since its threads and the drivers outlive a plugin that brought it in.
+add_library(heddle SHARED)
+target_link_libraries(heddle PRIVATE heddle_runtime)
+target_link_options(heddle PRIVATE "LINKER:--version-script=${CMAKE_CURRENT_SOURCE_DIR}/runtime/exports.map"
+                    LINKER:-z,nodelete LINKER:--gc-sections LINKER:-Bsymbolic-functions)
+set_target_properties(heddle PROPERTIES VERSION ${PROJECT_VERSION} SOVERSION 0)
+
+sources_in(sources tool)
+add_executable(heddle_tool ${sources})
+target_link_libraries(heddle_tool PRIVATE heddle_runtime "${HEDDLE_CJSON_LIBRARY}")
+set_target_properties(heddle_tool PROPERTIES OUTPUT_NAME heddle)
+
+sources_in(sources compiler/support)
+add_library(heddle_compiler_support STATIC ${sources})
+target_link_libraries(heddle_compiler_support PUBLIC heddle_image)
+
+sources_in(sources compiler/driver)
+add_executable(heddle-cc ${sources})
+target_compile_definitions(heddle-cc PRIVATE HEDDLE_CLANG="${HEDDLE_CLANG}" HEDDLE_CLANG_VERSION="${llvm_version}")
+target_link_libraries(heddle-cc PRIVATE heddle_compiler_support)
+
+sources_in(sources compiler/ir compiler/passes compiler/targets compiler/lower)
+add_executable(heddle-lower ${sources})
+target_include_directories(heddle-lower SYSTEM PRIVATE "${llvm_includedir}")
+target_link_libraries(heddle-lower PRIVATE heddle_compiler_support "${HEDDLE_LLVM_LIBRARY}")
+set_target_properties(heddle-lower PROPERTIES RUNTIME_OUTPUT_DIRECTORY "${PROJECT_BINARY_DIR}/libexec/heddle"
+                                              INSTALL_RPATH_USE_LINK_PATH ON)
+
+# The library that is linked into kernels. Its module flags go, so that they cannot clash with a user's.
+sources_in(sources device)
+set(device_library "${PROJECT_BINARY_DIR}/lib/heddle/device.bc")
+set(parts "")
+foreach(source IN LISTS sources)
+    get_filename_component(name "${source}" NAME_WE)
+    add_custom_command(OUTPUT ${name}.bc DEPENDS "${source}" DEPFILE ${name}.d VERBATIM
+                       COMMAND "${HEDDLE_CLANG}" -std=c17 -O2 -Xclang -disable-llvm-passes -ffreestanding -ffp-contract=off
+                               -Wall -Wextra -Werror -MD -MF ${name}.d -c -emit-llvm "${source}" -o ${name}.bc)
+    list(APPEND parts ${name}.bc)
+endforeach()
+add_custom_command(OUTPUT "${device_library}" DEPENDS ${parts} VERBATIM
+                   COMMAND "${CMAKE_COMMAND}" -E make_directory "${PROJECT_BINARY_DIR}/lib/heddle"
+                   COMMAND "${llvm_bindir}/llvm-link" ${parts} -o linked.bc
+                   COMMAND "${llvm_bindir}/opt" --strip-named-metadata --strip-debug linked.bc -o "${device_library}")
+
+file(GLOB_RECURSE headers CONFIGURE_DEPENDS RELATIVE "${PROJECT_SOURCE_DIR}" "${PROJECT_SOURCE_DIR}/include/*.h")
+foreach(header IN LISTS headers)
+    configure_file("${PROJECT_SOURCE_DIR}/${header}" "${PROJECT_BINARY_DIR}/${header}" COPYONLY)
+endforeach()
+
+# All that heddle-cc needs in order to work.
+add_custom_target(heddle_toolchain ALL DEPENDS "${device_library}")
+add_dependencies(heddle_toolchain heddle-cc heddle-lower heddle)
+
+install(TARGETS heddle-cc heddle_tool DESTINATION bin)
+install(TARGETS heddle DESTINATION lib)
+install(TARGETS heddle-lower DESTINATION libexec/heddle)
+install(FILES "${device_library}" DESTINATION lib/heddle)
+install(DIRECTORY "${PROJECT_SOURCE_DIR}/include" DESTINATION .)

@@ -1,0 +1,59 @@
+#include "compiler/driver/clang.h"
+
+#include "compiler/driver/installation.h"
+
+#include <stdlib.h>
+#include <unistd.h>
+
+kernel_pass_list kernel_passes(const options *given) {
+    kernel_pass_list passes = {0};
+    APPEND(passes, (kernel_pass){HD_FAMILY_CPU, NULL, hd_families[HD_FAMILY_CPU].name});
+    FOR_EACH (each, given->architectures) APPEND(passes, (kernel_pass){(*each)->family, *each, (*each)->name});
+    return passes;
+}
+
+void add_heddle_flags(command *job, const options *given) {
+    ADD(job->arguments, "--start-no-unused-arguments", "-D__HEDDLE__=1", format("-I%s", installed_path("include")));
+    hd_family_id defined = HD_FAMILY_CPU;
+    FOR_EACH (each, given->architectures) {
+        if ((*each)->family != defined)
+            ADD(job->arguments, format("-D%s=1", hd_families[(*each)->family].present_macro));
+        defined = (*each)->family;
+    }
+    ADD(job->arguments, "--end-no-unused-arguments");
+}
+
+// Clang writes to us and cannot see the terminal.
+static bool wants_colours(void) {
+    const char *terminal = getenv("TERM"), *refusal = getenv("NO_COLOR");
+    return isatty(STDERR_FILENO) && terminal && !equals(terminal, "dumb") && !(refusal && *refusal);
+}
+
+command clang_command(const options *given, unsigned audiences) {
+    command job = {0};
+    ADD(job.arguments, HEDDLE_CLANG);
+    if (wants_colours()) ADD(job.arguments, "-fcolor-diagnostics");
+    add_all(&job.arguments, flags_for(given, audiences));
+    add_heddle_flags(&job, given);
+    return job;
+}
+
+void add_pass_macros(command *job, const kernel_pass *pass) {
+    ADD(job->arguments, "-DHD_DEVICE_PASS=1",
+        format("-D%s=%u", hd_families[pass->family].pass_macro, pass->architecture ? pass->architecture->level : 1));
+}
+
+void add_input(command *job, const input *file) {
+    const char *language = file->piped ? c_language(file) : file->language;
+    if (language) ADD(job->arguments, "-x", language);
+    ADD(job->arguments, file->piped ? "-" : file->path);
+    job->input = file->piped;
+}
+
+command plain_command(const options *given, const input *file) {
+    command job = clang_command(given, ~(unsigned)FOR_INPUT);
+    if (given->output) ADD(job.arguments, "-o", given->output);
+    add_input(&job, file);
+    job.shares_streams = true;
+    return job;
+}

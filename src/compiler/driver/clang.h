@@ -1,0 +1,30 @@
+// Command lines for clang.
+#pragma once
+
+#include "compiler/driver/options.h"
+#include "compiler/support/process.h"
+
+enum { FOR_HOST_COMPILE = FOR_ALL | FOR_HOST | FOR_HOST_SOURCE };
+
+// One reading of the source for a target.
+typedef struct {
+    hd_family_id family;
+    const hd_architecture *architecture; // NULL for the CPU, whose one pass serves all of its architectures
+    const char *name;
+} kernel_pass;
+typedef LIST(kernel_pass) kernel_pass_list;
+
+kernel_pass_list kernel_passes(const options *given);
+
+// Clang with the user's flags for these audiences, and with Heddle's headers and macros.
+command clang_command(const options *given, unsigned audiences);
+
+// What heddle-cc adds to the user's flags in every run.
+void add_heddle_flags(command *job, const options *given);
+
+void add_pass_macros(command *job, const kernel_pass *pass);
+
+void add_input(command *job, const input *file);
+
+// Clang by itself, on one input, with all of the user's flags.
+command plain_command(const options *given, const input *file);

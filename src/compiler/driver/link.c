@@ -1,0 +1,63 @@
+#include "compiler/driver/link.h"
+
+#include "compiler/driver/clang.h"
+#include "compiler/driver/compile.h"
+#include "compiler/driver/installation.h"
+#include "compiler/driver/jobs.h"
+#include "compiler/driver/scratch.h"
+
+#include <stdio.h>
+
+static const char *object_path(const options *given, const input *source, size_t position) {
+    const char *stem = path_stem(source->path);
+    return given->kept_files ? format("%s%s.%zu.o", *given->kept_files ? given->kept_files : "./", stem, position)
+                             : scratch_path(format("%s.%zu.o", stem, position));
+}
+
+static bool is_header(const input *file) {
+    return file->language ? ends_with(file->language, "-header") : ends_with(file->path, ".h");
+}
+
+// A program that does not use the runtime does not need it. Kernels for CPUs without FMA call libm's.
+static void add_runtime(command *job) {
+    const char *folder = installed_path("lib");
+    ADD(job->arguments, format("-L%s", folder), "-Xlinker", "-rpath", "-Xlinker", folder,
+        "-Wl,--push-state,--as-needed", "-lheddle", "-lm", "-Wl,--pop-state");
+}
+
+bool build_program(const options *given) {
+    command job = {.shares_streams = true};
+    ADD(job.arguments, HEDDLE_CLANG);
+    const char *language = "none";
+    bool compiled_all = true, compiled_any = false, links = false;
+    FOR_EACH (each, given->arguments) {
+        add_all(&job.arguments, each->words);
+        if (each->audience != FOR_INPUT) continue;
+        input file = each->input;
+        if (c_language(&file)) {
+            const char *object = object_path(given, &file, (size_t)(each - given->arguments.items));
+            compiled_all &=
+                compile(&(compilation){given, &file, object, format("%s-", given->output ? given->output : "a")});
+            compiled_any = true;
+            file = (input){.path = object};
+        }
+        const char *needed = file.language ? file.language : "none";
+        if (!equals(needed, language)) ADD(job.arguments, "-x", needed);
+        language = needed;
+        ADD(job.arguments, file.path);
+        links |= !is_header(&file);
+    }
+    if (!compiled_all) return false;
+
+    add_heddle_flags(&job, given);
+    if (compiled_any) ADD(job.arguments, "-Qunused-arguments");
+    if (given->output) ADD(job.arguments, "-o", given->output);
+    bool is_static = has_flag(given, "-static --static -static-pie");
+    if (links && !is_static && !has_flag(given, "-r -nostdlib -nodefaultlibs")) add_runtime(&job);
+    if (run_job(&job)) return true;
+    if (is_static)
+        fputs("heddle-cc: note: Heddle's runtime loads GPU drivers and so is a shared library; a program that uses it "
+              "must be linked without -static\n",
+              stderr);
+    return false;
+}

@@ -1,0 +1,6 @@
+#pragma once
+
+#include "compiler/support/memory.h"
+
+// The arguments, with each "@file" replaced by the words in that file, as gcc reads them.
+strings expand_response_files(strings arguments);

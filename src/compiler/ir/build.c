@@ -1,0 +1,135 @@
+#include "compiler/ir/build.h"
+
+#include <llvm-c/IRReader.h>
+#include <string.h>
+
+LLVMValueRef begin_function(LLVMModuleRef module, const char *name, LLVMTypeRef result, LLVMTypeRef *parameters,
+                            unsigned count) {
+    LLVMValueRef function = LLVMAddFunction(module, name, LLVMFunctionType(result, parameters, count, false));
+    make_internal(function);
+    add_attribute(function, LLVMAttributeFunctionIndex, "nounwind", 0);
+    move_to(LLVMAppendBasicBlockInContext(ir.context, function, "entry"));
+    LLVMSetCurrentDebugLocation2(ir.builder, NULL);
+    return function;
+}
+
+void move_to(LLVMBasicBlockRef block) { LLVMPositionBuilderAtEnd(ir.builder, block); }
+
+static LLVMValueRef current_function(void) { return LLVMGetBasicBlockParent(LLVMGetInsertBlock(ir.builder)); }
+
+LLVMBasicBlockRef new_block(const char *name) {
+    return LLVMAppendBasicBlockInContext(ir.context, current_function(), name);
+}
+
+LLVMValueRef int64(int64_t value) { return LLVMConstInt(ir.i64, (unsigned long long)value, true); }
+LLVMValueRef add(LLVMValueRef a, LLVMValueRef b) { return LLVMBuildAdd(ir.builder, a, b, ""); }
+LLVMValueRef subtract(LLVMValueRef a, LLVMValueRef b) { return LLVMBuildSub(ir.builder, a, b, ""); }
+LLVMValueRef multiply(LLVMValueRef a, LLVMValueRef b) { return LLVMBuildMul(ir.builder, a, b, ""); }
+LLVMValueRef both(LLVMValueRef a, LLVMValueRef b) { return LLVMBuildAnd(ir.builder, a, b, ""); }
+
+LLVMValueRef compare(LLVMValueRef a, LLVMIntPredicate predicate, LLVMValueRef b) {
+    return LLVMBuildICmp(ir.builder, predicate, a, b, "");
+}
+
+LLVMValueRef choose(LLVMValueRef condition, LLVMValueRef if_true, LLVMValueRef if_false) {
+    return LLVMBuildSelect(ir.builder, condition, if_true, if_false, "");
+}
+
+LLVMValueRef lesser(LLVMValueRef a, LLVMValueRef b) { return choose(compare(a, LLVMIntULT, b), a, b); }
+
+LLVMValueRef add_indices(LLVMValueRef a, LLVMValueRef b) {
+    LLVMValueRef sum = LLVMBuildNUWAdd(ir.builder, a, b, "");
+    if (LLVMIsAInstruction(sum)) LLVMSetNSW(sum, true);
+    return sum;
+}
+
+LLVMValueRef offset_pointer(LLVMValueRef pointer, LLVMValueRef bytes) {
+    return LLVMBuildGEP2(ir.builder, ir.i8, pointer, &bytes, 1, "");
+}
+
+unsigned alignment_at(unsigned alignment, int64_t offset) {
+    uint64_t bits = alignment | (uint64_t)offset;
+    return (unsigned)(bits & -bits);
+}
+
+static LLVMValueRef field_at(LLVMValueRef pointer, uint64_t offset) {
+    return LLVMBuildInBoundsGEP2(ir.builder, ir.i8, pointer, VALUES(int64((int64_t)offset)), "");
+}
+
+LLVMValueRef load_at(LLVMTypeRef type, LLVMValueRef pointer, uint64_t offset, unsigned pointer_alignment) {
+    LLVMValueRef load = LLVMBuildLoad2(ir.builder, type, field_at(pointer, offset), "");
+    LLVMSetAlignment(load, alignment_at(pointer_alignment, (int64_t)offset));
+    return load;
+}
+
+void store_at(LLVMValueRef value, LLVMValueRef pointer, uint64_t offset, unsigned pointer_alignment) {
+    LLVMSetAlignment(LLVMBuildStore(ir.builder, value, field_at(pointer, offset)),
+                     alignment_at(pointer_alignment, (int64_t)offset));
+}
+
+LLVMValueRef call(LLVMValueRef function, LLVMValueRef *arguments, unsigned count) {
+    LLVMValueRef made = LLVMBuildCall2(ir.builder, LLVMGlobalGetValueType(function), function, arguments, count, "");
+    LLVMSetInstructionCallConv(made, LLVMGetFunctionCallConv(function));
+    return made;
+}
+
+LLVMValueRef call_named(const char *name, LLVMTypeRef result, LLVMValueRef *arguments, unsigned count) {
+    LLVMTypeRef *parameters = NEW_ARRAY(LLVMTypeRef, count);
+    for (unsigned i = 0; i < count; i++) parameters[i] = LLVMTypeOf(arguments[i]);
+    LLVMTypeRef type = LLVMFunctionType(result, parameters, count, false);
+    LLVMModuleRef module = LLVMGetGlobalParent(current_function());
+    LLVMValueRef function = LLVMGetNamedFunction(module, name);
+    return LLVMBuildCall2(ir.builder, type, function ? function : LLVMAddFunction(module, name, type), arguments, count,
+                          "");
+}
+
+void continue_if(LLVMValueRef condition, LLVMBasicBlockRef otherwise) {
+    LLVMBasicBlockRef next = new_block("");
+    LLVMBuildCondBr(ir.builder, condition, next, otherwise);
+    move_to(next);
+}
+
+counted_loop begin_loop(LLVMValueRef from, LLVMValueRef to, LLVMValueRef step) {
+    LLVMBasicBlockRef before = LLVMGetInsertBlock(ir.builder);
+    counted_loop loop = {.to = to, .step = step};
+    loop.body = new_block("loop");
+    loop.next = new_block("next");
+    loop.after = new_block("after");
+    LLVMBuildCondBr(ir.builder, compare(from, LLVMIntULT, to), loop.body, loop.after);
+    move_to(loop.body);
+    loop.index = LLVMBuildPhi(ir.builder, ir.i64, "index");
+    LLVMAddIncoming(loop.index, &from, &before, 1);
+    return loop;
+}
+
+LLVMValueRef end_loop(const counted_loop *loop) {
+    LLVMBasicBlockRef next = loop->next;
+    LLVMBuildBr(ir.builder, next);
+    move_to(next);
+    LLVMValueRef advanced = add_indices(loop->index, loop->step);
+    LLVMAddIncoming(loop->index, &advanced, &next, 1);
+    LLVMValueRef back = LLVMBuildCondBr(ir.builder, compare(advanced, LLVMIntULT, loop->to), loop->body, loop->after);
+    move_to(loop->after);
+    return back;
+}
+
+// Gives the loop a property, in which !0 is a new access group, and returns that group. Only the parser can make
+// distinct metadata.
+static LLVMMetadataRef set_loop_property(LLVMValueRef back_branch, const char *property) {
+    const char *text = format("!marks = !{!0, !1}\n!0 = distinct !{}\n!1 = distinct !{!1, !{%s}}\n", property);
+    LLVMModuleRef parsed;
+    char *complaint;
+    LLVMParseIRInContext2(ir.context, LLVMCreateMemoryBufferWithMemoryRange(text, strlen(text), "", true), &parsed,
+                          &complaint);
+    LLVMValueRef marks[2];
+    LLVMGetNamedMetadataOperands(parsed, "marks", marks);
+    set_metadata(back_branch, "llvm.loop", LLVMValueAsMetadata(marks[1]));
+    return LLVMValueAsMetadata(marks[0]);
+}
+
+void forbid_unrolling(LLVMValueRef back_branch) { set_loop_property(back_branch, "!\"llvm.loop.unroll.disable\""); }
+
+void mark_parallel(LLVMValueRef body_call, LLVMValueRef back_branch) {
+    set_metadata(body_call, "llvm.access.group",
+                 set_loop_property(back_branch, "!\"llvm.loop.parallel_accesses\", !0"));
+}

@@ -1,0 +1,52 @@
+// Writing new code at the builder's position.
+#pragma once
+
+#include "compiler/ir/ir.h"
+
+#define VALUES(...) (LLVMValueRef[]){__VA_ARGS__}, COUNT_OF(((LLVMValueRef[]){__VA_ARGS__}))
+#define TYPES(...) (LLVMTypeRef[]){__VA_ARGS__}, COUNT_OF(((LLVMTypeRef[]){__VA_ARGS__}))
+
+// Adds an internal function, and moves the builder into it.
+LLVMValueRef begin_function(LLVMModuleRef module, const char *name, LLVMTypeRef result, LLVMTypeRef *parameters,
+                            unsigned count);
+void move_to(LLVMBasicBlockRef block);
+LLVMBasicBlockRef new_block(const char *name);
+
+LLVMValueRef int64(int64_t value);
+LLVMValueRef add(LLVMValueRef a, LLVMValueRef b);
+LLVMValueRef subtract(LLVMValueRef a, LLVMValueRef b);
+LLVMValueRef multiply(LLVMValueRef a, LLVMValueRef b);
+LLVMValueRef both(LLVMValueRef a, LLVMValueRef b); // and
+LLVMValueRef compare(LLVMValueRef a, LLVMIntPredicate predicate, LLVMValueRef b);
+LLVMValueRef choose(LLVMValueRef condition, LLVMValueRef if_true, LLVMValueRef if_false);
+LLVMValueRef lesser(LLVMValueRef a, LLVMValueRef b); // unsigned
+
+// For indices of items, which stay below 2^63.
+LLVMValueRef add_indices(LLVMValueRef a, LLVMValueRef b);
+
+LLVMValueRef offset_pointer(LLVMValueRef pointer, LLVMValueRef bytes);
+LLVMValueRef load_at(LLVMTypeRef type, LLVMValueRef pointer, uint64_t offset, unsigned pointer_alignment);
+void store_at(LLVMValueRef value, LLVMValueRef pointer, uint64_t offset, unsigned pointer_alignment);
+
+// What is known of an address that lies `offset` bytes from an aligned one.
+unsigned alignment_at(unsigned alignment, int64_t offset);
+
+LLVMValueRef call(LLVMValueRef function, LLVMValueRef *arguments, unsigned count);
+
+// Declares the function from the arguments' types, if need be.
+LLVMValueRef call_named(const char *name, LLVMTypeRef result, LLVMValueRef *arguments, unsigned count);
+
+// Goes on in a new block if the condition holds.
+void continue_if(LLVMValueRef condition, LLVMBasicBlockRef otherwise);
+
+// for (index = from; index < to; index += step). The body is what is built between the two calls.
+typedef struct {
+    LLVMValueRef index, to, step;
+    LLVMBasicBlockRef body, next, after; // a branch to `next` is a `continue`
+} counted_loop;
+counted_loop begin_loop(LLVMValueRef from, LLVMValueRef to, LLVMValueRef step);
+LLVMValueRef end_loop(const counted_loop *loop); // gives the backward branch
+
+// Each takes a loop's backward branch.
+void forbid_unrolling(LLVMValueRef back_branch);
+void mark_parallel(LLVMValueRef body_call, LLVMValueRef back_branch); // the call's accesses, once it is inlined

@@ -1,0 +1,82 @@
+// Questions about single values, and their attributes.
+#include "compiler/ir/ir.h"
+
+#include <llvm-c/Comdat.h>
+#include <llvm-c/Target.h>
+#include <string.h>
+
+const char *name_of(LLVMValueRef value) {
+    size_t length;
+    const char *name = LLVMGetValueName2(value, &length);
+    return length ? name : "";
+}
+
+void set_name(LLVMValueRef value, const char *name) { LLVMSetValueName2(value, name, strlen(name)); }
+
+LLVMValueRef function_of(LLVMValueRef instruction) {
+    return LLVMGetBasicBlockParent(LLVMGetInstructionParent(instruction));
+}
+
+LLVMModuleRef module_of(LLVMValueRef instruction) { return LLVMGetGlobalParent(function_of(instruction)); }
+
+value_list users_of(LLVMValueRef value) {
+    value_list users = {0};
+    value_map listed = {0};
+    for (LLVMUseRef use = LLVMGetFirstUse(value); use; use = LLVMGetNextUse(use)) {
+        LLVMValueRef user = LLVMGetUser(use);
+        if (!map_get(&listed, user)) APPEND(users, user);
+        map_put(&listed, user, user);
+    }
+    return users;
+}
+
+void make_internal(LLVMValueRef global) {
+    LLVMSetVisibility(global, LLVMDefaultVisibility);
+    LLVMSetLinkage(global, LLVMInternalLinkage);
+    if (LLVMIsAGlobalObject(global)) LLVMSetComdat(global, NULL);
+}
+
+LLVMValueRef callee_of(LLVMValueRef instruction) {
+    return LLVMIsACallInst(instruction) ? LLVMIsAFunction(LLVMGetCalledValue(instruction)) : NULL;
+}
+
+bool calls_intrinsic(LLVMValueRef instruction, const char *names) {
+    LLVMValueRef callee = callee_of(instruction);
+    return callee && LLVMGetIntrinsicID(callee) && is_one_of(name_of(callee) + strlen("llvm."), names);
+}
+
+bool is_annotation(LLVMValueRef instruction) {
+    return calls_intrinsic(instruction, "assume lifetime.* experimental.noalias.scope.decl");
+}
+
+static unsigned attribute_kind(const char *name) { return LLVMGetEnumAttributeKindForName(name, strlen(name)); }
+
+void add_attribute(LLVMValueRef function, LLVMAttributeIndex place, const char *name, uint64_t value) {
+    LLVMAddAttributeAtIndex(function, place, LLVMCreateEnumAttribute(ir.context, attribute_kind(name), value));
+}
+
+void remove_attribute(LLVMValueRef function, LLVMAttributeIndex place, const char *name) {
+    LLVMRemoveEnumAttributeAtIndex(function, place, attribute_kind(name));
+}
+
+LLVMAttributeRef find_attribute(LLVMValueRef function, LLVMAttributeIndex place, const char *name) {
+    return LLVMGetEnumAttributeAtIndex(function, place, attribute_kind(name));
+}
+
+void set_string_attribute(LLVMValueRef function, const char *key, const char *value) {
+    LLVMAddTargetDependentFunctionAttr(function, key, value);
+}
+
+void force_inline(LLVMValueRef function) {
+    remove_attribute(function, LLVMAttributeFunctionIndex, "noinline");
+    add_attribute(function, LLVMAttributeFunctionIndex, "alwaysinline", 0);
+}
+
+void set_metadata(LLVMValueRef instruction, const char *kind, LLVMMetadataRef node) {
+    LLVMSetMetadata(instruction, LLVMGetMDKindIDInContext(ir.context, kind, (unsigned)strlen(kind)),
+                    LLVMMetadataAsValue(ir.context, node));
+}
+
+uint64_t store_size(LLVMModuleRef module, LLVMTypeRef type) {
+    return LLVMStoreSizeOfType(LLVMGetModuleDataLayout(module), type);
+}

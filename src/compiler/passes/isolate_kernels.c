@@ -1,0 +1,49 @@
+// Keeps what kernels reach, and drops the host's program.
+#include "compiler/passes/passes.h"
+
+static void delete_roots(LLVMModuleRef module) {
+    LLVMSetModuleInlineAsm2(module, "", 0);
+    value_list lists = {0}; // of constructors, annotations and `used` names
+    FOR_EACH_GLOBAL (global, module)
+        if (starts_with(name_of(global), "llvm.")) APPEND(lists, global);
+    FOR_EACH (list, lists) LLVMDeleteGlobal(*list);
+}
+
+// An alias cannot stand for a declaration, which its variable may become.
+static void dissolve_aliases(LLVMModuleRef module) {
+    for (LLVMValueRef alias = LLVMGetFirstGlobalAlias(module); alias; alias = LLVMGetNextGlobalAlias(alias)) {
+        LLVMReplaceAllUsesWith(alias, LLVMAliasGetAliasee(alias));
+        make_internal(alias);
+    }
+    for (LLVMValueRef chooser = LLVMGetFirstGlobalIFunc(module); chooser; chooser = LLVMGetNextGlobalIFunc(chooser))
+        make_internal(chooser);
+}
+
+// With the host's code gone, the optimiser would take a variable that only the host writes for a constant. As a
+// declaration it stays as it is, for check_items to report.
+static void forget_value(LLVMValueRef variable) {
+    make_internal(variable);
+    LLVMSetInitializer(variable, NULL);
+    LLVMSetLinkage(variable, LLVMExternalLinkage);
+}
+
+void isolate_kernels(LLVMModuleRef module, kernel_list kernels) {
+    delete_roots(module);
+    dissolve_aliases(module);
+    FOR_EACH_GLOBAL (global, module) {
+        if (LLVMIsDeclaration(global)) continue;
+        LLVMSetSection(global, "");
+        if (!LLVMIsGlobalConstant(global)) {
+            forget_value(global);
+            continue;
+        }
+        LLVMSetThreadLocal(global, false);
+        make_internal(global);
+    }
+    FOR_EACH_FUNCTION (function, module) {
+        LLVMSetSection(function, "");
+        if (!LLVMIsDeclaration(function)) make_internal(function);
+    }
+    FOR_EACH (each, kernels) LLVMSetLinkage(each->function, LLVMExternalLinkage);
+    run_passes(module, "globaldce", NULL);
+}

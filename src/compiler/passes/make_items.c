@@ -1,0 +1,99 @@
+// Wraps each kernel in a function that unpacks the launch block, and simplifies it in the same way for every target.
+#include "compiler/ir/build.h"
+#include "compiler/markers.h"
+#include "compiler/passes/passes.h"
+
+#include <ctype.h>
+
+uint32_t block_bytes(const kernel *of) {
+    return (uint32_t)offsetof(hd_launch_block, arguments) + (of->signature.argument_bytes + 7) / 8 * 8;
+}
+
+void mark_block_parameter(LLVMValueRef function, const kernel *of) {
+    add_attribute(function, 1 + ITEM_BLOCK, "noalias", 0);
+    add_attribute(function, 1 + ITEM_BLOCK, "readonly", 0);
+    add_attribute(function, 1 + ITEM_BLOCK, "align", HD_BLOCK_ALIGNMENT);
+    add_attribute(function, 1 + ITEM_BLOCK, "dereferenceable", block_bytes(of));
+}
+
+void release_item(const kernel *of) {
+    // The entry point says this of its own parameter. Here it would leave a marker in the loop over the items.
+    remove_attribute(of->item, 1 + ITEM_BLOCK, "noalias");
+    make_internal(of->item);
+    force_inline(of->item);
+}
+
+LLVMValueRef load_range_size(LLVMValueRef block, unsigned dimension) {
+    return load_at(ir.i64, block, offsetof(hd_launch_block, size) + dimension * sizeof(uint64_t), HD_BLOCK_ALIGNMENT);
+}
+
+const char *entry_name(const kernel *of, hd_entry_kind kind) {
+    strings parts = {0};
+    for (const char *at = of->signature.name; *at; at++)
+        APPEND(parts,
+               isalnum((unsigned char)*at) || *at == '_' ? copy_text(at, 1) : format("$%02x", (unsigned char)*at));
+    APPEND(parts, kind == HD_ENTRY_WIDE ? "_wide" : "_plain");
+    return join(parts, "");
+}
+
+// The kernel may write to its copy. If it does not, the optimiser reads from the block instead.
+static LLVMValueRef unpack(LLVMValueRef block, LLVMTypeRef type, argument_slot slot) {
+    uint64_t offset = offsetof(hd_launch_block, arguments) + slot.offset;
+    if (slot.copy_bytes) {
+        LLVMValueRef copy = LLVMBuildAlloca(ir.builder, LLVMArrayType2(ir.i8, slot.copy_bytes), "");
+        LLVMSetAlignment(copy, slot.copy_alignment);
+        LLVMValueRef source = LLVMBuildInBoundsGEP2(ir.builder, ir.i8, block, VALUES(int64((int64_t)offset)), "");
+        LLVMBuildMemCpy(ir.builder, copy, slot.copy_alignment, source,
+                        alignment_at(HD_BLOCK_ALIGNMENT, (int64_t)offset), int64(slot.copy_bytes));
+        return copy;
+    }
+    if (type == ir.i1) return LLVMBuildTrunc(ir.builder, load_at(ir.i8, block, offset, HD_BLOCK_ALIGNMENT), type, "");
+    return load_at(type, block, offset, HD_BLOCK_ALIGNMENT);
+}
+
+static void make_item(LLVMModuleRef module, kernel *of) {
+    of->item = begin_function(module, format("hd.item.%s", of->signature.name), ir.void_type,
+                              TYPES(ir.pointer, ir.i64, ir.i64, ir.i64));
+    LLVMSetLinkage(of->item, LLVMExternalLinkage); // until a target has called it
+    set_string_attribute(of->item, "no-builtins", "");
+    mark_block_parameter(of->item, of);
+    value_list arguments = {0};
+    for (unsigned i = 0; i < LLVMCountParams(of->function); i++)
+        APPEND(arguments,
+               unpack(LLVMGetParam(of->item, ITEM_BLOCK), LLVMTypeOf(LLVMGetParam(of->function, i)), of->slots[i]));
+    call(of->function, arguments.items, (unsigned)arguments.count);
+    LLVMBuildRetVoid(ir.builder);
+    force_inline(of->function);
+    of->function = NULL;
+}
+
+// Whatever asks for the item's index must end up in the item, which has it. A function may reach such a helper
+// through a constant, such as a table, so every kind of use counts.
+static void inline_users(LLVMValueRef value, value_map *visited) {
+    if (map_get(visited, value)) return;
+    map_put(visited, value, value);
+    if (LLVMIsAFunction(value) && !LLVMIsDeclaration(value)) force_inline(value);
+    value_list users = users_of(value);
+    FOR_EACH (user, users) {
+        if (LLVMIsACallInst(*user)) {
+            unsigned no_inline = LLVMGetEnumAttributeKindForName("noinline", sizeof "noinline" - 1);
+            LLVMRemoveCallSiteEnumAttribute(*user, LLVMAttributeFunctionIndex, no_inline);
+        }
+        inline_users(LLVMIsAInstruction(*user) ? function_of(*user) : *user, visited);
+    }
+}
+
+static void prepare_index_function(LLVMModuleRef module, const char *name) {
+    LLVMValueRef function = LLVMGetNamedFunction(module, name);
+    if (!function) return;
+    static const char *const pure[] = {"memory", "nounwind", "willreturn", "speculatable"};
+    for (size_t i = 0; i < COUNT_OF(pure); i++) add_attribute(function, LLVMAttributeFunctionIndex, pure[i], 0);
+    inline_users(function, &(value_map){0});
+}
+
+void make_items(LLVMModuleRef module, kernel_list kernels) {
+    FOR_EACH (each, kernels) make_item(module, each);
+    prepare_index_function(module, GLOBAL_ID_FUNCTION);
+    prepare_index_function(module, GLOBAL_SIZE_FUNCTION);
+    run_passes(module, "thinlto-pre-link<O2>,globaldce", NULL);
+}

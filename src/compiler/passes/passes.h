@@ -1,0 +1,60 @@
+// The passes that all targets share. Each has a file of its own; lower/main.c gives their order.
+#pragma once
+
+#include "compiler/ir/ir.h"
+#include "image/container.h"
+
+// Where one parameter of the IR function lies among the launch block's arguments. The host's calling convention may
+// have split a C parameter into two of these, or turned it into a pointer to a copy.
+typedef struct {
+    uint32_t offset;
+    uint32_t copy_bytes, copy_alignment; // 0 unless it is such a pointer
+} argument_slot;
+
+typedef struct {
+    LLVMValueRef function; // as the user wrote it, until make_items
+    const char *place;
+    hd_signature signature;
+    argument_slot *slots;
+
+    // void item(const hd_launch_block *, i64 x, i64 y, i64 z): one work-item. Targets build entry points around it.
+    LLVMValueRef item;
+} kernel;
+typedef LIST(kernel) kernel_list;
+
+enum { ITEM_BLOCK, ITEM_X, ITEM_Y, ITEM_Z, ITEM_PARAMETERS };
+
+// Every pass.
+bool is_marked_kernel(LLVMValueRef function);
+kernel_list find_kernels(LLVMModuleRef module); // sorted by name, with signatures
+
+// The host's pass.
+#define KERNEL_RECORDS "heddle.kernels"
+#define KERNEL_STUBS "heddle.stubs"
+void check_launches(LLVMModuleRef module, kernel_list kernels);
+void make_stubs(LLVMModuleRef module, kernel_list kernels);
+
+// A kernel pass.
+void isolate_kernels(LLVMModuleRef module, kernel_list kernels);
+void link_library(LLVMModuleRef module, const char *path);
+void neutralize(LLVMModuleRef module);
+void make_items(LLVMModuleRef module, kernel_list kernels);
+void check_items(kernel_list kernels);
+void resolve_indices(LLVMModuleRef module);
+
+// The name of the C library function that an intrinsic or `frem` stands for, if the library must supply it.
+const char *library_name_for(LLVMValueRef instruction);
+
+// The symbol of a kernel's entry point: only characters that every target allows.
+const char *entry_name(const kernel *of, hd_entry_kind kind);
+
+// For when a target has built its entry points: the item is inlined into them, and goes.
+void release_item(const kernel *of);
+
+// Tells the optimiser that nothing changes a function's launch block while it runs.
+void mark_block_parameter(LLVMValueRef function, const kernel *of);
+uint32_t block_bytes(const kernel *of);
+LLVMValueRef load_range_size(LLVMValueRef block, unsigned dimension);
+
+// The last step on the host's module, which has the CPU's entry points linked in.
+void embed_container(LLVMModuleRef module, const hd_container *container);

@@ -1,0 +1,66 @@
+// The CPU target: one copy of the entry points for each x86-64 level.
+#include "compiler/targets/cpu/entries.h"
+#include "compiler/targets/target.h"
+
+#include <llvm-c/Target.h>
+
+enum { ASYNCHRONOUS_UNWIND_TABLE = 2, FIRST_LEVEL_WITH_512_BITS = 4 };
+
+// The last step generates this code together with the host's, so each function must override the user's -march.
+static void set_processor(LLVMModuleRef module, const hd_architecture *architecture) {
+    const char *vector_bits = architecture->level >= FIRST_LEVEL_WITH_512_BITS ? "512" : "256";
+    FOR_EACH_FUNCTION (function, module) {
+        if (LLVMIsDeclaration(function)) continue;
+        set_string_attribute(function, "target-cpu", architecture->name);
+        set_string_attribute(function, "tune-cpu", "generic");
+        set_string_attribute(function, "target-features", "+sse2");
+        set_string_attribute(function, "prefer-vector-width", vector_bits);
+        set_string_attribute(function, "no-builtins", "");
+        add_attribute(function, LLVMAttributeFunctionIndex, "uwtable", ASYNCHRONOUS_UNWIND_TABLE);
+    }
+}
+
+static hd_image name_entries(LLVMModuleRef module, const hd_architecture *architecture, const hd_kernel_traits *traits,
+                             size_t kernel_count) {
+    hd_image image = {architecture, HD_FORMAT_NATIVE, .kernels = NEW_ARRAY(hd_kernel_traits, kernel_count)};
+    for (size_t k = 0; k < kernel_count; k++) {
+        image.kernels[k] = traits[k];
+        for (int kind = 0; kind < HD_ENTRY_KINDS; kind++) {
+            const char **symbol = &image.kernels[k].entries[kind];
+            if (!**symbol) continue;
+            LLVMValueRef entry = LLVMGetNamedFunction(module, *symbol);
+            *symbol = format("%s.v%u", *symbol, architecture->level);
+            set_name(entry, *symbol);
+        }
+    }
+    return image;
+}
+
+image_list lower_for_cpu(const target_job *job) {
+    LLVMInitializeX86TargetInfo();
+    LLVMInitializeX86Target();
+    LLVMInitializeX86TargetMC();
+
+    hd_kernel_traits *traits = NEW_ARRAY(hd_kernel_traits, job->kernels.count);
+    for (size_t k = 0; k < job->kernels.count; k++) traits[k] = build_cpu_entries(&job->kernels.items[k]);
+    // The copies share their constants.
+    FOR_EACH_GLOBAL (global, job->module) LLVMSetLinkage(global, LLVMLinkOnceODRLinkage);
+    verify_module(job->module, "entries");
+
+    image_list images = {0};
+    LLVMModuleRef all = NULL;
+    for (const hd_architecture *each = hd_architectures; each->family == HD_FAMILY_CPU; each++) {
+        LLVMModuleRef copy = LLVMCloneModule(job->module);
+        set_processor(copy, each);
+        APPEND(images, name_entries(copy, each, traits, job->kernels.count));
+        run_passes(copy, "default<O3>", create_machine(LLVMGetTarget(copy), each->name, ""));
+        if (all)
+            link_into(all, copy);
+        else
+            all = copy;
+    }
+    FOR_EACH_GLOBAL (global, all) make_internal(global);
+    dump_module(all, "optimized");
+    write_module(all, format("%s" NATIVE_ENDING, job->prefix));
+    return images;
+}

@@ -1,0 +1,180 @@
+#include "compiler/targets/cpu/entries.h"
+
+#include "compiler/ir/build.h"
+#include "compiler/passes/lockstep.h"
+
+#include <stdlib.h>
+
+// Beyond this an item is bound by arithmetic and not by memory, or its copies would slow the compile.
+enum { CACHE_LINE = 64, MOST_STREAMING_COST = 64, MOST_STREAMING_STEPS = 768 };
+
+// The part of one row that an entry point's span covers.
+typedef struct {
+    LLVMValueRef block, y, z;
+    LLVMValueRef first, end; // in x
+    LLVMValueRef number;     // of the item at x = 0
+
+    LLVMValueRef entry_end;
+    LLVMBasicBlockRef head;
+} row_walk;
+
+static LLVMValueRef begin_entry(const kernel *of, hd_entry_kind kind) {
+    LLVMValueRef entry = begin_function(LLVMGetGlobalParent(of->item), entry_name(of, kind), ir.void_type,
+                                        TYPES(ir.pointer, ir.i64, ir.i64));
+    LLVMSetLinkage(entry, LLVMExternalLinkage);
+    add_attribute(entry, LLVMAttributeFunctionIndex, "noinline", 0);
+    mark_block_parameter(entry, of);
+    return entry;
+}
+
+static LLVMValueRef phi_from(LLVMValueRef value, LLVMBasicBlockRef block) {
+    LLVMValueRef phi = LLVMBuildPhi(ir.builder, ir.i64, "");
+    LLVMAddIncoming(phi, &value, &block, 1);
+    return phi;
+}
+
+// The span is not empty.
+static row_walk begin_rows(LLVMValueRef entry) {
+    row_walk row = {.block = LLVMGetParam(entry, 0), .entry_end = LLVMGetParam(entry, 2)};
+    LLVMValueRef begin = LLVMGetParam(entry, 1), width = load_range_size(row.block, 0),
+                 height = load_range_size(row.block, 1);
+    LLVMValueRef rows = LLVMBuildUDiv(ir.builder, begin, width, ""),
+                 layers = LLVMBuildUDiv(ir.builder, rows, height, "");
+    LLVMValueRef number = multiply(rows, width), x = subtract(begin, number),
+                 y = subtract(rows, multiply(layers, height));
+    LLVMBasicBlockRef before = LLVMGetInsertBlock(ir.builder);
+    row.head = new_block("row");
+    LLVMBuildBr(ir.builder, row.head);
+
+    move_to(row.head);
+    row.number = phi_from(number, before);
+    row.first = phi_from(x, before);
+    row.y = phi_from(y, before);
+    row.z = phi_from(layers, before);
+    row.end = lesser(width, subtract(row.entry_end, row.number));
+    return row;
+}
+
+static void end_rows(const row_walk *row) {
+    LLVMValueRef number = add(row->number, load_range_size(row->block, 0)), y = add(row->y, int64(1));
+    LLVMValueRef ends_layer = compare(y, LLVMIntEQ, load_range_size(row->block, 1));
+    LLVMValueRef phis[] = {row->number, row->first, row->y, row->z};
+    LLVMValueRef next[] = {number, int64(0), choose(ends_layer, int64(0), y),
+                           add(row->z, LLVMBuildZExt(ir.builder, ends_layer, ir.i64, ""))};
+    LLVMBasicBlockRef here = LLVMGetInsertBlock(ir.builder), done = new_block("done");
+    for (size_t i = 0; i < COUNT_OF(phis); i++) LLVMAddIncoming(phis[i], &next[i], &here, 1);
+    LLVMBuildCondBr(ir.builder, compare(number, LLVMIntULT, row->entry_end), row->head, done);
+    move_to(done);
+}
+
+// LLVM gathers strided accesses into interleaved groups, and in a loop marked parallel it moves them past the same
+// item's other accesses without asking whether they alias. So the mark is withheld where that could matter, and the
+// vectoriser proves independence by itself.
+static bool order_may_be_lost(const item_analysis *analysis) {
+    bool has_strided = false, has_access_after_store = false;
+    const memory_access *first_store = NULL;
+    FOR_EACH (access, analysis->accesses) {
+        has_strided |= !access->of_base.is_linear ||
+                       (access->of_base.stride && llabs(access->of_base.stride) != (int64_t)access->bytes);
+        if (first_store) has_access_after_store |= !access->is_store || access->base != first_store->base;
+        if (access->is_store && !first_store) first_store = access;
+    }
+    return has_strided && has_access_after_store;
+}
+
+static LLVMValueRef build_plain_entry(const item_analysis *analysis) {
+    const kernel *of = analysis->of;
+    LLVMValueRef entry = begin_entry(of, HD_ENTRY_PLAIN);
+    row_walk row = begin_rows(entry);
+    counted_loop items = begin_loop(row.first, row.end, int64(1));
+    LLVMValueRef item_call = call(of->item, VALUES(row.block, items.index, row.y, row.z));
+    LLVMValueRef back_branch = end_loop(&items);
+    end_rows(&row);
+    LLVMBuildRetVoid(ir.builder);
+
+    // Items share their stack arrays, so those are among the effects that forbid the mark.
+    if (!analysis->has_other_effects && !order_may_be_lost(analysis)) mark_parallel(item_call, back_branch);
+    return entry;
+}
+
+static bool is_also_read(const item_analysis *analysis, const memory_access *store) {
+    FOR_EACH (access, analysis->accesses)
+        if (!access->is_store && array_of(access->base) == array_of(store->base)) return true;
+    return false;
+}
+
+// Enough lanes to fill whole cache lines, or 0 unless the item only fills arrays that it does not read.
+static unsigned streaming_lanes(const lockstep_plan *plan) {
+    if (!plan || plan->analysis->cost > MOST_STREAMING_COST) return 0;
+    uint64_t lanes = 0;
+    FOR_EACH (access, plan->analysis->accesses) {
+        if (!access->is_store) continue;
+        const stream *along = stream_of(plan, access);
+        if (!along || along->access_count > 1 || !is_contiguous(access) || access->offset != along->aligned_offset ||
+            access->bytes > 8 || CACHE_LINE % access->bytes || is_also_read(plan->analysis, access))
+            return 0;
+        if (CACHE_LINE / access->bytes > lanes) lanes = CACHE_LINE / access->bytes;
+    }
+    return lanes * plan->steps.count <= MOST_STREAMING_STEPS ? (unsigned)lanes : 0;
+}
+
+static void run_plainly(LLVMValueRef plain_entry, const row_walk *row, LLVMValueRef first, LLVMValueRef end) {
+    LLVMBasicBlockRef after = new_block("");
+    continue_if(compare(first, LLVMIntULT, end), after);
+    call(plain_entry, VALUES(row->block, add(row->number, first), add(row->number, end)));
+    LLVMBuildBr(ir.builder, after);
+    move_to(after);
+}
+
+// Writes whole lines around the cache, and leaves the ragged ends of each row to the plain entry.
+static void build_streaming_entry(const lockstep_plan *plan, unsigned lanes, LLVMValueRef plain_entry) {
+    packing how = {lanes, CACHE_LINE, .aligns_loads = false, .bypasses_cache = true};
+    LLVMValueRef find_lead = build_lead_finder(plan, how), packed = build_packed(plan, how);
+    row_walk row = begin_rows(begin_entry(plan->analysis->of, HD_ENTRY_WIDE));
+
+    LLVMValueRef lead = call(find_lead, VALUES(row.block, row.y, row.z));
+    LLVMValueRef aligned = add(row.first, both(subtract(lead, row.first), int64(lanes - 1)));
+    LLVMValueRef first = choose(compare(lead, LLVMIntSLT, int64(0)), row.end, lesser(aligned, row.end));
+    LLVMValueRef end = add(first, both(subtract(row.end, first), int64(-(int64_t)lanes)));
+
+    run_plainly(plain_entry, &row, row.first, first);
+    counted_loop packs = begin_loop(first, end, int64(lanes));
+    continue_if(LLVMBuildNot(ir.builder, call(packed, VALUES(row.block, packs.index, row.y, row.z)), ""), packs.next);
+    run_plainly(plain_entry, &row, packs.index, add(packs.index, int64(lanes)));
+    end_loop(&packs);
+    run_plainly(plain_entry, &row, end, row.end);
+    end_rows(&row);
+
+    // Such stores are not ordered with the ones that tell other threads that the work is done.
+    call_named("llvm.x86.sse.sfence", ir.void_type, NULL, 0);
+    LLVMBuildRetVoid(ir.builder);
+}
+
+// A stencil's streams on one array move the same memory.
+static uint32_t streamed_bytes(const lockstep_plan *plan) {
+    uint32_t bytes = 0;
+    value_map counted = {0};
+    FOR_EACH (each, plan->streams) {
+        if (!map_get(&counted, array_of(each->base)))
+            bytes += (uint32_t)(each->of_base.stride < CACHE_LINE ? each->of_base.stride : CACHE_LINE);
+        map_put(&counted, array_of(each->base), each);
+    }
+    return bytes;
+}
+
+hd_kernel_traits build_cpu_entries(const kernel *of) {
+    item_analysis *analysis = analyze_item(of);
+    hd_kernel_traits traits = {{entry_name(of, HD_ENTRY_PLAIN), ""},
+                               .item_cost = analysis->has_loops_or_calls ? 0 : analysis->cost};
+    LLVMValueRef plain_entry = build_plain_entry(analysis);
+
+    const lockstep_plan *plan = plan_lockstep(analysis);
+    traits.wide_items = streaming_lanes(plan);
+    if (traits.wide_items) {
+        build_streaming_entry(plan, traits.wide_items, plain_entry);
+        traits.entries[HD_ENTRY_WIDE] = entry_name(of, HD_ENTRY_WIDE);
+        traits.item_bytes = streamed_bytes(plan);
+    }
+    release_item(of);
+    return traits;
+}

@@ -1,0 +1,13 @@
+// The entry points that GPU targets share. runtime/backends/grid.c plans the grids that they expect.
+#pragma once
+
+#include "compiler/passes/passes.h"
+
+typedef enum { THREAD_IN_GROUP, GROUP_IN_GRID, GROUP_SIZE } gpu_index;
+
+typedef struct {
+    LLVMValueRef (*read_index)(gpu_index which, unsigned dimension); // as an i64
+    void (*mark_entry)(LLVMValueRef entry, const kernel *of);        // its one parameter points to the launch block
+} gpu_dialect;
+
+hd_kernel_traits build_gpu_entries(const kernel *of, const gpu_dialect *dialect);

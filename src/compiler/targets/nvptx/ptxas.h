@@ -1,0 +1,7 @@
+// NVIDIA's assembler, which is optional: a cubin only saves the driver's compile at the first launch.
+#pragma once
+
+#include "image/architectures.h"
+
+// False if there is no ptxas that knows the architecture.
+bool assemble_ptx(const hd_architecture *architecture, const char *ptx_path, const char *cubin_path);
