@@ -1,0 +1,47 @@
+// The streaming kernels, written once for Heddle and for each peer.
+#pragma once
+
+#include <stddef.h>
+#include <stdint.h>
+
+// X(name, element type, arrays moved, dimensions, statement). Each has a, b, c, s, the row width w, and the index i.
+#define KERNELS(X)                                            \
+    X(copy, double, 2, 1, c[i] = a[i])                        \
+    X(mul, double, 2, 1, c[i] = s * a[i])                     \
+    X(add, double, 3, 1, c[i] = a[i] + b[i])                  \
+    X(triad, double, 3, 1, c[i] = a[i] + s * b[i])            \
+    X(copy_float, float, 2, 1, c[i] = a[i])                   \
+    X(copy_byte, uint8_t, 2, 1, c[i] = a[i])                  \
+    X(add_byte, uint8_t, 3, 1, c[i] = (uint8_t)(a[i] + b[i])) \
+    X(shift_float, float, 2, 1, c[i] = a[i + 1])              \
+    X(rows_float, float, 2, 2, c[i] = a[i])                   \
+    X(rows_byte, uint8_t, 2, 2, c[i] = a[i])                  \
+    X(stencil_float, float, 2, 2, c[i] = a[i - w] + a[i - 1] + s * a[i] + a[i + 1] + a[i + w])
+
+#define KERNEL_PARAMETERS(type) const type *a, const type *b, type *c, type s, size_t w
+#define KERNEL_ARGUMENTS(type, on) (const type *)(on)->a, (const type *)(on)->b, (type *)(on)->c, (type)3, (on)->width
+
+#define KERNEL_ID(name, type, arrays, dimensions, statement) KERNEL_##name,
+typedef enum { KERNELS(KERNEL_ID) KERNEL_COUNT } kernel_id;
+
+typedef struct {
+    void *a, *b, *c;
+    size_t width, height;
+} operands;
+
+#ifdef __cplusplus
+extern "C" {
+#endif
+
+// What Heddle and each peer supply to harness.c. Any failure ends the program.
+void peer_start(void);
+void *peer_allocate(size_t bytes);
+void peer_release(void *memory);
+void peer_copy(void *to, const void *from, size_t bytes); // and waits
+void peer_launch(kernel_id kernel, const operands *on);
+void peer_wait(void);
+double peer_time(kernel_id kernel, const operands *on); // one launch, in seconds, on the device's clock
+
+#ifdef __cplusplus
+}
+#endif

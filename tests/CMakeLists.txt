@@ -1,0 +1,64 @@
+find_library(HEDDLE_CMOCKA_LIBRARY cmocka)
+heddle_require(HEDDLE_CMOCKA_LIBRARY "cmocka for its tests" libcmocka-dev)
+add_library(testing STATIC testing.c)
+target_link_libraries(testing PUBLIC "${HEDDLE_CMOCKA_LIBRARY}")
+
+add_executable(unit unit/architectures.c unit/container.c unit/cpu.c unit/grid.c unit/main.c)
+target_link_libraries(unit PRIVATE heddle_runtime testing)
+
+# The conformance suite. Some of its files only declare kernels, and are built by the plain compiler.
+set(kernel_files arguments kernels language math merging ranges)
+list(TRANSFORM kernel_files REPLACE ".+" "conformance/\\0.c" OUTPUT_VARIABLE kernel_sources)
+kernel_program(conformance SOURCES ${kernel_sources} FLAGS --target-cuda=sm_50,sm_90 -ffp-contract=off --save-temps=obj)
+target_sources(conformance PRIVATE conformance/copies.c conformance/fixture.c conformance/memory.c conformance/native.c
+                                   conformance/queues.c)
+target_link_libraries(conformance PRIVATE testing Threads::Threads ${CMAKE_DL_LIBS})
+
+# Programs for the scripts in runtime/.
+kernel_program(scenarios_cpu SOURCES programs/scenarios.c FLAGS --save-temps=obj)
+foreach(architecture sm_50 sm_80 sm_90a sm_120)
+    kernel_program(scenarios_${architecture} SOURCES programs/scenarios.c FLAGS --target-cuda=${architecture} --save-temps=obj)
+endforeach()
+foreach(factor 2 3)
+    kernel_objects(plugin_${factor} SOURCES programs/plugin.c FLAGS --target-cuda=sm_50 -DFACTOR=${factor} --save-temps=obj)
+    add_library(plugin_${factor} MODULE ${plugin_${factor}})
+    set_target_properties(plugin_${factor} PROPERTIES LINKER_LANGUAGE C PREFIX "")
+    target_link_libraries(plugin_${factor} PRIVATE heddle)
+endforeach()
+add_executable(plugin_host programs/plugin_host.c)
+target_link_libraries(plugin_host PRIVATE heddle ${CMAKE_DL_LIBS})
+
+# A runtime that takes the CPU's cache for tiny.
+add_library(small_cache SHARED unit/small_cache.c)
+target_link_libraries(small_cache PRIVATE heddle_runtime)
+target_link_options(small_cache PRIVATE LINKER:--wrap=hd_cache_bytes
+                    "LINKER:--version-script=${PROJECT_SOURCE_DIR}/src/runtime/exports.map")
+set_target_properties(small_cache PROPERTIES OUTPUT_NAME heddle SOVERSION 0 LIBRARY_OUTPUT_DIRECTORY small_cache)
+
+# stand_in_driver(FOLDER [symbol to leave out...])
+function(stand_in_driver folder)
+    set(hidden "")
+    if(ARGN)
+        set(hidden "local: ${ARGN};")
+    endif()
+    file(CONFIGURE OUTPUT ${folder}.map CONTENT "{ global: cu*; stand_in_indices; ${hidden} };")
+    add_library(${folder} SHARED cuda/stand_in.c)
+    target_link_libraries(${folder} PRIVATE m Threads::Threads ${CMAKE_DL_LIBS})
+    target_link_options(${folder} PRIVATE "LINKER:--version-script=${CMAKE_CURRENT_BINARY_DIR}/${folder}.map")
+    set_target_properties(${folder} PROPERTIES OUTPUT_NAME cuda SOVERSION 1 LIBRARY_OUTPUT_DIRECTORY ${folder})
+endfunction()
+stand_in_driver(stand_in)
+stand_in_driver(stand_in_without_optional cuGetErrorName cuGetErrorString cuMemAllocManaged cuMemHostRegister_v2
+                cuStreamGetCtx cuEventElapsedTime)
+stand_in_driver(stand_in_without_launch cuLaunchKernel)
+
+list(TRANSFORM kernel_files REPLACE ".+" "conformance.objects/\\0.sm_50.optimized.ll" OUTPUT_VARIABLE gpu_modules)
+set(stand_in_kernels "${CMAKE_CURRENT_BINARY_DIR}/stand_in/kernels.so")
+add_custom_command(OUTPUT "${stand_in_kernels}" VERBATIM
+                   DEPENDS conformance scenarios_sm_50 plugin_2 plugin_3 stand_in cuda/host_build.sh
+                   COMMAND "${CMAKE_CURRENT_SOURCE_DIR}/cuda/host_build.sh" "${HEDDLE_CLANG}" "${stand_in_kernels}"
+                           ${gpu_modules} scenarios_sm_50.objects/scenarios.sm_50.optimized.ll
+                           plugin_2.objects/plugin.sm_50.optimized.ll plugin_3.objects/plugin.sm_50.optimized.ll)
+add_custom_target(stand_in_kernels ALL DEPENDS "${stand_in_kernels}")
+
+include(register.cmake)

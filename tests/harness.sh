@@ -1,0 +1,78 @@
+# shellcheck shell=bash
+# For test scripts: source this, define test_* functions, and end with `run_tests "$@"`.
+# Each test runs in an empty folder. BUILD is the build folder, or a pack.
+set -euo pipefail
+shopt -s inherit_errexit nullglob
+
+TESTS=$(cd "$(dirname "${BASH_SOURCE[0]}")" && pwd)
+BUILD=$(cd "${BUILD:?set BUILD to the build folder}" && pwd)
+export PATH=$BUILD/bin:$PATH PROGRAMS=$BUILD/tests SOURCES=$TESTS/programs EXAMPLES=$TESTS/../examples
+unset HEDDLE_TARGET_CUDA HEDDLE_NUM_THREADS HEDDLE_CPU_ARCH HEDDLE_PTXAS
+readonly SKIPPED=77
+
+fail() {
+    echo "FAILED in ${FUNCNAME[*]:1}: $*" >&2
+    exit 1
+}
+
+skip() {
+    echo "skipped: $*"
+    exit $SKIPPED
+}
+
+# These two leave both of the command's streams in $output.
+succeeds() { output=$("$@" 2>&1) || fail "'$*' failed:"$'\n'"$output"; }
+
+# A crash is not a refusal.
+refuses() {
+    local status=0
+    output=$("$@" 2>&1) || status=$?
+    ((status == 1 || status == 2)) || fail "'$*' ended with $status:"$'\n'"$output"
+    lacks Sanitizer "runtime error" "Stack dump" "ended by a signal"
+}
+
+says() { for part in "$@"; do [[ $output == *"$part"* ]] || fail "no '$part' in:"$'\n'"$output"; done; }
+lacks() { for part in "$@"; do [[ $output != *"$part"* ]] || fail "unwanted '$part' in:"$'\n'"$output"; done; }
+says_only() { [[ $output == "$1" ]] || fail "not just '$1':"$'\n'"$output"; }
+
+says_times() {
+    local count
+    count=$(grep -cF -- "$2" <<<"$output") || true
+    ((count == $1)) || fail "'$2' stands $count times, not $1, in:"$'\n'"$output"
+}
+
+same_files() { cmp "$1" "$2" || fail "$1 and $2 differ"; }
+exists() { for path in "$@"; do [[ -s $path ]] || fail "$path is missing or empty"; done; }
+is_absent() { for path in "$@"; do [[ ! -e $path ]] || fail "$path is there"; done; }
+
+use_stand_in() { export LD_LIBRARY_PATH=$PROGRAMS/${1:-stand_in} STAND_IN_KERNELS=$PROGRAMS/stand_in/kernels.so; }
+
+run_test() {
+    folder=$(mktemp -d)
+    trap 'rm -rf "$folder"' EXIT
+    mkdir "$folder/work" "$folder/tmp"
+    cd "$folder/work"
+    export TMPDIR=$folder/tmp
+    "$1"
+    [[ -z $(ls -A "$TMPDIR") ]] || fail "temporary files were left: $(ls "$TMPDIR")"
+}
+
+# With a name, runs that test. Without, runs each in a process of its own.
+run_tests() {
+    if (($#)); then
+        run_test "$1"
+        return
+    fi
+    local passed=0 failed=0 skipped=0 name status
+    for name in $(compgen -A function test_); do
+        status=0
+        "$BASH" "$0" "$name" || status=$?
+        case $status in
+        0) ((++passed)) ;;
+        "$SKIPPED") ((++skipped)) ;;
+        *) ((++failed)) && echo "$name failed" ;;
+        esac
+    done
+    echo "$passed passed, $failed failed, $skipped skipped"
+    ((failed == 0))
+}

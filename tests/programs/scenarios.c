@@ -1,0 +1,214 @@
+// Whole-process behaviour, for the test scripts: scenarios NAME [SELECTOR]
+#include <dirent.h>
+#include <dlfcn.h>
+#include <heddle.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/wait.h>
+#include <unistd.h>
+
+enum { COUNT = 1 << 20 };
+
+#define EXPECT(condition) \
+    ((condition) ? (void)0 : (fprintf(stderr, "line %d: expected %s\n", __LINE__, #condition), exit(3)))
+
+HD_KERNEL static void report_architecture(int *values) {
+#ifdef HD_ARCH_NVIDIA_GPU
+    values[hd_global_id(0)] = HD_ARCH_NVIDIA_GPU;
+#else
+    values[hd_global_id(0)] = 1;
+#endif
+}
+
+static const char *selector;
+static hd_queue *queue;
+static int *values;
+
+static void open_and_launch(const char *device) {
+    hd_check(hd_queue_create(&queue, device));
+    values = hd_alloc(queue, HD_SHARED, COUNT * sizeof *values);
+    hd_check(values ? HD_OK : HD_ERROR_MEMORY);
+    hd_launch(queue, hd_range(COUNT), report_architecture, values);
+}
+
+static void close_queue(void) {
+    hd_free(queue, values);
+    hd_queue_destroy(queue);
+}
+
+static void launch_on(const char *device) {
+    open_and_launch(device);
+    EXPECT(hd_can_launch(queue, report_architecture) == (hd_queue_status(queue) != HD_ERROR_NO_IMAGE) ||
+           getenv("STAND_IN_FAIL"));
+    hd_check(hd_wait(queue));
+    printf("%s ran %d\n", hd_queue_device_id(queue), values[COUNT - 1]);
+    fflush(stdout);
+    close_queue();
+}
+
+static void launch(void) { launch_on(selector); }
+
+static void launch_twice(void) {
+    launch();
+    launch();
+}
+
+static void start_up(void) {
+    EXPECT(!dlopen("libcuda.so.1", RTLD_NOW | RTLD_NOLOAD));
+    launch_on("cpu");
+    EXPECT(!dlopen("libcuda.so.1", RTLD_NOW | RTLD_NOLOAD));
+}
+
+static void leave_work_queued(void) {
+    open_and_launch(selector);
+    for (int i = 0; i < 200; i++) hd_check(hd_launch(queue, hd_range(COUNT), report_architecture, values));
+}
+
+static void leave_error(void) {
+    open_and_launch(selector);
+    hd_copy(queue, values, NULL, 1);
+    close_queue();
+}
+
+static void in_child(void) {
+    alarm(60);
+    hd_launch(queue, hd_range(COUNT), report_architecture, values);
+    hd_status status = hd_wait(queue);
+    printf("child's old queue: %s %s\n", hd_status_name(status), status == HD_OK ? "" : hd_last_error());
+    hd_queue *again;
+    printf("child's new queue: %s\n", hd_status_name(hd_queue_create(&again, hd_queue_device_id(queue))));
+    hd_queue_destroy(again);
+    void *memory = hd_alloc(queue, HD_SHARED, 8);
+    EXPECT(!memory == (status != HD_OK));
+    hd_free(queue, memory);
+    close_queue();
+    launch_on("cpu");
+    exit(0);
+}
+
+static void fork_after_use(void) {
+    launch_on("cpu");
+    open_and_launch(selector);
+    pid_t child = fork();
+    if (!child) in_child();
+    int status;
+    EXPECT(waitpid(child, &status, 0) == child && status == 0);
+    hd_check(hd_wait(queue));
+    printf("parent goes on with %d\n", values[0] > 0);
+    close_queue();
+}
+
+static void fault(void) {
+    hd_check(hd_queue_create(&queue, selector));
+    hd_launch(queue, hd_range(COUNT), report_architecture, NULL);
+    hd_check(hd_wait(queue));
+}
+
+// Gives how many workers there are, and how many of them are not asleep.
+static int count_workers(int *awake) {
+    int count = *awake = 0;
+    DIR *tasks = opendir("/proc/self/task");
+    EXPECT(tasks);
+    for (const struct dirent *task; (task = readdir(tasks));) {
+        char path[300], line[256] = "";
+        snprintf(path, sizeof path, "/proc/self/task/%s/stat", task->d_name);
+        FILE *file = fopen(path, "r");
+        if (!file) continue;
+        if (fgets(line, sizeof line, file) && strstr(line, "(heddle-worker)")) count++, *awake += !strstr(line, ") S ");
+        fclose(file);
+    }
+    closedir(tasks);
+    return count;
+}
+
+// A spinning worker would be awake at every look.
+static void workers(void) {
+    launch_on("cpu");
+    int awake = 0, count = 0;
+    for (int looks = 0, quiet = 0; quiet < 10; looks++) {
+        EXPECT(looks < 3000);
+        usleep(10000);
+        count = count_workers(&awake);
+        quiet = awake ? 0 : quiet + 1;
+    }
+    printf("%d workers sleep\n", count);
+    launch_on("cpu");
+}
+
+// Uses every kind of call, and carries on whatever fails. It is wrong only if it gets a wrong value with no error.
+static void carry_on(void) {
+    static int lent[COUNT];
+    if (hd_queue_create(&queue, selector) != HD_OK) return;
+    for (int space = HD_DEVICE; space <= HD_SHARED; space++) {
+        int seed = 0, result = 0, *block = hd_alloc(queue, (hd_space)space, COUNT * sizeof *block);
+        if (!block) continue;
+        hd_event *event;
+        hd_copy(queue, block, &seed, sizeof seed);
+        hd_launch(queue, hd_range(1), report_architecture, block);
+        hd_event_record(queue, &event);
+        hd_queue_wait_event(queue, event);
+        hd_copy(queue, &result, block, sizeof result);
+        hd_launch(queue, hd_range(1), report_architecture, block);
+        hd_free(queue, block);
+        hd_status status = hd_wait(queue);
+        EXPECT(status == HD_OK ? result > 0 : *hd_last_error() != '\0');
+        double seconds;
+        if (hd_event_elapsed(event, event, &seconds) != HD_OK) puts(hd_last_error());
+        hd_event_destroy(event);
+    }
+    if (hd_register(queue, lent, sizeof lent) != HD_OK || hd_unregister(queue, lent) != HD_OK) puts(hd_last_error());
+    hd_queue_destroy(queue);
+    puts("carried on");
+}
+
+static void wrap_other_stream(void) {
+    hd_queue *wrapper;
+    hd_native native;
+    hd_check(hd_queue_create(&queue, "cuda:0"));
+    hd_check(hd_queue_native(queue, &native));
+    hd_check(hd_queue_from_native(&wrapper, selector, native.stream));
+}
+
+// The pool must give up what it holds before it reports that there is no memory.
+static void fill_the_device(void) {
+    hd_check(hd_queue_create(&queue, selector));
+    void *blocks[1024];
+    size_t count = 0;
+    while (count < 1024 && (blocks[count] = hd_alloc(queue, HD_DEVICE, (size_t)256 << 20))) count++;
+    puts(hd_last_error());
+    EXPECT(count >= 2 && count < 1024);
+    hd_free(queue, blocks[--count]);
+    hd_free(queue, blocks[--count]);
+    EXPECT((blocks[count++] = hd_alloc(queue, HD_DEVICE, (size_t)400 << 20)));
+    while (count) hd_free(queue, blocks[--count]);
+    hd_queue_destroy(queue);
+}
+
+__attribute__((constructor)) static void before_main(void) {
+    if (getenv("LAUNCH_AROUND_MAIN")) launch();
+}
+
+__attribute__((destructor)) static void after_main(void) {
+    if (getenv("LAUNCH_AROUND_MAIN")) launch_on("cpu");
+}
+
+#define SCENARIO(name) {#name, name}
+
+int main(int argc, char **argv) {
+    static const struct {
+        const char *name;
+        void (*run)(void);
+    } scenarios[] = {
+        SCENARIO(launch),      SCENARIO(launch_twice),      SCENARIO(start_up),       SCENARIO(leave_work_queued),
+        SCENARIO(leave_error), SCENARIO(fork_after_use),    SCENARIO(fault),          SCENARIO(workers),
+        SCENARIO(carry_on),    SCENARIO(wrap_other_stream), SCENARIO(fill_the_device)};
+    EXPECT(argc > 1);
+    selector = argv[2];
+    for (size_t i = 0; i < sizeof scenarios / sizeof *scenarios; i++) {
+        if (strcmp(argv[1], scenarios[i].name) != 0) continue;
+        scenarios[i].run();
+        return 0;
+    }
+    return 3;
+}

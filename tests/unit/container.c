@@ -1,0 +1,109 @@
+#include "../testing.h"
+
+#include "image/container.h"
+#include "image/container_header.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+static const char code[] = ".version 7.0 .target sm_80 .version 7.0 .target sm_80";
+
+typedef struct {
+    char *bytes;
+    size_t size;
+} stored;
+
+static stored store_sample(void) {
+    hd_parameter parameters[] = {{"a", "float", 11, 0, 4, 0, NULL},
+                                 {"pair", "struct pair", 12, 8, 16, 2, (uint32_t[]){0, 8}}};
+    hd_signature kernels[] = {{"empty", 0, 0, NULL}, {"größe", 24, 2, parameters}};
+    hd_kernel_traits traits[] = {{{"empty_plain", ""}, 0, 0, 1}, {{"g_plain", "g_wide"}, 4, 8, 9}};
+    hd_image images[] = {{hd_architecture_find(HD_FAMILY_CPU, "x86-64-v3"), HD_FORMAT_NATIVE, .kernels = traits},
+                         {hd_architecture_find(HD_FAMILY_CUDA, "sm_80"), HD_FORMAT_PTX, 70, .kernels = traits}};
+    assert_true(hd_image_pack(&images[1], code, strlen(code)));
+    stored sample;
+    assert_true(hd_container_write(&(hd_container){2, 2, kernels, images}, &sample.bytes, &sample.size));
+    free((void *)images[1].payload);
+    return sample;
+}
+
+static void check_sample(const void *bytes, size_t size) {
+    hd_container read;
+    assert_int_equal(hd_container_read(bytes, size, &read), HD_READ_OK);
+    assert_true(read.kernel_count == 2 && read.image_count == 2);
+    const hd_parameter *pair = &read.kernels[1].parameters[1];
+    assert_string_equal(read.kernels[1].name, "größe");
+    assert_string_equal(pair->type, "struct pair");
+    assert_true(pair->fingerprint == 12 && pair->offset == 8 && pair->size == 16 && pair->pointer_offsets[1] == 8);
+    const hd_image *ptx = &read.images[1];
+    assert_string_equal(ptx->architecture->name, "sm_80");
+    assert_string_equal(ptx->kernels[1].entries[HD_ENTRY_WIDE], "g_wide");
+    assert_true(ptx->format == HD_FORMAT_PTX && ptx->isa_version == 70 && ptx->kernels[1].wide_items == 4);
+    assert_true(ptx->kernels[1].item_bytes == 8 && ptx->kernels[1].item_cost == 9 && ptx->payload_bytes < strlen(code));
+    char *unpacked;
+    assert_int_equal(hd_image_unpack(ptx, &unpacked), HD_READ_OK);
+    assert_string_equal(unpacked, code);
+    free(unpacked);
+    hd_container_release(&read);
+}
+
+TEST(a_container_reads_back) {
+    stored sample = store_sample();
+    assert_int_equal(sample.size % HD_CONTAINER_ALIGNMENT, 0);
+    check_sample(sample.bytes, sample.size);
+    free(sample.bytes);
+}
+
+// From an exact copy, so that a sanitizer sees any read past the end.
+static hd_read_result read_all(const char *bytes, size_t size) {
+    char *copy = memcpy(malloc(size ? size : 1), bytes, size);
+    hd_container read;
+    hd_read_result result = hd_container_read(copy, size, &read);
+    for (uint32_t i = 0; i < read.image_count && result == HD_READ_OK; i++) {
+        char *unpacked = NULL;
+        if (read.images[i].format != HD_FORMAT_NATIVE) result = hd_image_unpack(&read.images[i], &unpacked);
+        free(unpacked);
+    }
+    hd_container_release(&read);
+    free(copy);
+    return result;
+}
+
+TEST(every_flipped_bit_and_every_cut_is_noticed) {
+    stored sample = store_sample();
+    hd_container read;
+    hd_container_read(sample.bytes, sample.size, &read);
+    size_t used = (size_t)((const char *)read.images[1].payload - sample.bytes) + read.images[1].payload_bytes;
+    hd_container_release(&read);
+    for (size_t bit = 0; bit < 8 * used; bit++) {
+        sample.bytes[bit / 8] = (char)(sample.bytes[bit / 8] ^ 1 << bit % 8);
+        assert_int_equal(read_all(sample.bytes, sample.size), bit < 64 ? HD_READ_FOREIGN : HD_READ_DAMAGED);
+        sample.bytes[bit / 8] = (char)(sample.bytes[bit / 8] ^ 1 << bit % 8);
+    }
+    for (size_t size = 0; size < sample.size; size++) assert_int_not_equal(read_all(sample.bytes, size), HD_READ_OK);
+    free(sample.bytes);
+}
+
+TEST(nonsense_with_a_right_checksum_is_read_safely) {
+    int refused = 0;
+    for (int round = 0; round < 3000; round++) {
+        stored sample = store_sample();
+        hd_container_header *header = (hd_container_header *)sample.bytes;
+        for (int change = 0; change < 3; change++)
+            sample.bytes[sizeof *header + random_below(header->index_bytes)] = (char)PICK(0, 1, 255, random_bits());
+        size_t covered = offsetof(hd_container_header, index_bytes);
+        header->checksum = hd_checksum(sample.bytes + covered, sizeof *header - covered + header->index_bytes);
+        refused += read_all(sample.bytes, sample.size) == HD_READ_DAMAGED;
+        free(sample.bytes);
+    }
+    assert_in_range(refused, 1000, 2999);
+}
+
+TEST(a_newer_version_is_told_from_damage) {
+    stored sample = store_sample();
+    hd_container_header *header = (hd_container_header *)sample.bytes;
+    header->version_complement = ~++header->version;
+    assert_int_equal(read_all(sample.bytes, sample.size), HD_READ_NEWER);
+    assert_int_equal(hd_container_version(sample.bytes), HD_CONTAINER_VERSION + 1);
+    free(sample.bytes);
+}

@@ -1,0 +1,115 @@
+// The CPU back end's view of the machine, on made-up trees, and its threads.
+#include "../testing.h"
+
+#include "runtime/backends/cpu/threads.h"
+#include "runtime/backends/cpu/topology.h"
+
+#include <ftw.h>
+#include <pthread.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/stat.h>
+
+static char root[64];
+
+static int remove_entry(const char *path, const struct stat *status, int kind, struct FTW *place) {
+    (void)status, (void)kind, (void)place;
+    return remove(path);
+}
+
+__attribute__((destructor)) static void remove_tree(void) {
+    if (*root) nftw(root, remove_entry, 8, FTW_DEPTH | FTW_PHYS);
+}
+
+static void new_tree(void) {
+    remove_tree();
+    snprintf(root, sizeof root, "topology-XXXXXX");
+    assert_non_null(mkdtemp(root));
+}
+
+static void put(const char *name, const char *text) {
+    char path[256];
+    snprintf(path, sizeof path, "%s/%s", root, name);
+    for (char *slash = path; (slash = strchr(slash + 1, '/')); *slash = '/') {
+        *slash = '\0';
+        mkdir(path, 0700);
+    }
+    FILE *file = fopen(path, "w");
+    assert_non_null(file);
+    fputs(text, file);
+    fclose(file);
+}
+
+TEST(the_tightest_quota_above_the_process_counts) {
+    new_tree();
+    assert_int_equal(hd_cgroup_processors(root), 0);
+    put("proc/self/cgroup", "0::/jobs/42\n");
+    put("sys/fs/cgroup/jobs/42/cpu.max", "max 100000\n");
+    assert_int_equal(hd_cgroup_processors(root), 0);
+    put("sys/fs/cgroup/cpu.max", "800000 100000\n");
+    put("sys/fs/cgroup/jobs/cpu.max", "250000 100000\n");
+    assert_int_equal(hd_cgroup_processors(root), 3);
+}
+
+TEST(first_version_quotas_count_too) {
+    new_tree();
+    put("proc/self/cgroup", "5:cpuset:/other\n4:cpu,cpuacct:/docker/abc\n");
+    put("sys/fs/cgroup/cpu/cpu.cfs_period_us", "100000\n");
+    put("sys/fs/cgroup/cpu/cpu.cfs_quota_us", "-1\n");
+    assert_int_equal(hd_cgroup_processors(root), 0);
+    put("sys/fs/cgroup/cpu/cpu.cfs_quota_us", "50000\n");
+    assert_int_equal(hd_cgroup_processors(root), 1);
+}
+
+TEST(nodes_and_caches_follow_the_mask) {
+    new_tree();
+    cpu_set_t allowed, nodes[HD_MAX_NODES];
+    CPU_ZERO(&allowed);
+    for (int cpu = 1; cpu <= 4; cpu++) CPU_SET(cpu, &allowed);
+    put("sys/devices/system/node/online", "0,2-3\n");
+    put("sys/devices/system/node/node0/cpulist", "0-2,8\n");
+    put("sys/devices/system/node/node2/cpulist", "6-7\n");
+    put("sys/devices/system/node/node3/cpulist", "3-5\n");
+    assert_int_equal(hd_memory_nodes(root, &allowed, nodes), 2);
+    assert_true(CPU_COUNT(&nodes[0]) == 2 && CPU_ISSET(1, &nodes[0]) && CPU_COUNT(&nodes[1]) == 2 &&
+                CPU_ISSET(4, &nodes[1]));
+
+    put("sys/devices/system/cpu/cpu1/cache/index3/size", "32768K\n");
+    put("sys/devices/system/cpu/cpu1/cache/index3/shared_cpu_list", "0-2\n");
+    put("sys/devices/system/cpu/cpu2/cache/index3/size", "32768K\n");
+    put("sys/devices/system/cpu/cpu3/cache/index2/size", "1024K\n");
+    assert_int_equal(hd_cache_bytes(root, &allowed), 33 << 20);
+}
+
+enum { THREADS = 5, MOST_ITEMS = 5000 };
+
+static struct {
+    int visits;
+    pthread_t thread;
+} items[MOST_ITEMS];
+
+static void visit(const void *grain, uint64_t begin, uint64_t end) {
+    for (uint64_t i = begin; i < end; i++) {
+        items[i].visits += begin % *(const uint64_t *)grain ? 100 : 1;
+        items[i].thread = pthread_self();
+    }
+}
+
+static void run(uint64_t count, uint64_t grain, unsigned threads, bool is_placed) {
+    memset(items, 0, sizeof items);
+    hd_threads_run(&(hd_job){visit, &grain, count, grain, threads, is_placed});
+    for (size_t i = 0; i < MOST_ITEMS; i++) assert_int_equal(items[i].visits, i < count);
+}
+
+TEST(a_job_visits_each_item_once) {
+    for (int round = 0; round < 500; round++)
+        run(1 + random_below(PICK(8, MOST_ITEMS)), PICK(1, 7, 64), 1 + random_below(THREADS), random_below(8) == 0);
+}
+
+TEST(a_placed_job_gives_each_thread_its_own_share) {
+    run(MOST_ITEMS, 1, THREADS, true);
+    assert_true(pthread_equal(items[0].thread, pthread_self()));
+    for (size_t i = 1; i < MOST_ITEMS; i++)
+        assert_int_equal(!pthread_equal(items[i].thread, items[i - 1].thread), i % (MOST_ITEMS / THREADS) == 0);
+}

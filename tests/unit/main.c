@@ -1,0 +1,3 @@
+#include "../testing.h"
+
+int main(int argc, char **argv) { return run_all_tests(argc, argv, NULL, NULL); }

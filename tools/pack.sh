@@ -1,0 +1,25 @@
+#!/usr/bin/env bash
+# Gathers the tests and benchmarks into BUILD_FOLDER/pack, for a machine that has a GPU and no LLVM.
+# usage: pack.sh BUILD_FOLDER
+set -euo pipefail
+build=$(cd "$1" && pwd)
+cd "$(dirname "$0")/.."
+pack=$build/pack
+rm -rf "$pack"
+mkdir -p "$pack/lib"
+
+cp --parents tests/harness.sh tests/runtime/{lifetime,hardware}.sh bench/* "$pack"
+cp tools/pack_run.sh "$pack/run"
+(cd "$build" && cp --parents bin/heddle lib/libheddle.so.0 examples/{saxpy,bandwidth} bench/{with_heddle,process_cost} \
+    tests/{conformance,plugin_host,plugin_?.so,scenarios_{cpu,sm_50,sm_80,sm_90a,sm_120}} "$pack")
+
+# The other machine's processor is not known, so clang's OpenMP peer comes in several builds.
+clang-22 -O2 -c bench/harness.c -o "$pack/bench/harness.o"
+for processor in x86-64-v3 x86-64-v4 znver3 znver4 znver5 icelake-server sapphirerapids; do
+    clang-22 -O3 -march=$processor -fopenmp bench/with_openmp.c "$pack/bench/harness.o" -o "$pack/bench/with_clang_$processor"
+done
+
+ldd "$pack"/{bin/heddle,tests/conformance,bench/with_clang_x86-64-v3} | awk '$1 ~ /^lib(cjson|cmocka|omp)/ { print $3 }' |
+    xargs cp -t "$pack/lib"
+tar -C "$build" -czf "$build/heddle-pack.tar.gz" pack
+echo "Copy $build/heddle-pack.tar.gz to the other machine, unpack it, and run pack/run."
