@@ -45,6 +45,17 @@ same_files() { cmp "$1" "$2" || fail "$1 and $2 differ"; }
 exists() { for path in "$@"; do [[ -s $path ]] || fail "$path is missing or empty"; done; }
 is_absent() { for path in "$@"; do [[ ! -e $path ]] || fail "$path is there"; done; }
 
+# For a program made of scale.c and scale_main.c.
+scales() {
+    succeeds "$@"
+    says_only 42
+}
+
+# with_heddle FILE: writes standard input there, after the include.
+with_heddle() { { echo '#include <heddle.h>' && cat; } >"$1"; }
+
+link_plainly() { succeeds "$@" -L"$BUILD/lib" -lheddle -Wl,-rpath,"$BUILD/lib"; }
+
 use_stand_in() { export LD_LIBRARY_PATH=$PROGRAMS/${1:-stand_in} STAND_IN_KERNELS=$PROGRAMS/stand_in/kernels.so; }
 
 run_test() {

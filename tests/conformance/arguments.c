@@ -136,6 +136,16 @@ TEST(arguments_convert_as_in_any_call) {
     assert_true(*out == -2047);
 }
 
+#pragma clang diagnostic ignored "-Wc23-extensions"
+HD_KERNEL static void skip_unnamed(three_bytes, three_bytes, mixed, with_tail, large named) { *named.out = named.scale[2]; }
+
+TEST(parameters_need_no_names) {
+    double *out = allocate_zeros(HD_SHARED, sizeof *out);
+    hd_launch(queue, hd_range(1), skip_unnamed, (three_bytes){0}, (three_bytes){0}, (mixed){0}, (with_tail){0}, (large){out, 1, {2, 3, 4}});
+    assert_ok(hd_wait(queue));
+    assert_true(*out == 4);
+}
+
 HD_KERNEL static void scale_own_copy(large target) {
     size_t i = hd_global_id(0);
     target.scale[i % 3] += (double)i;

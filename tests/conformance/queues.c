@@ -72,7 +72,7 @@ TEST(events_time_the_work_between_them) {
     assert_ok(hd_event_elapsed(events[0], events[1], &first));
     assert_ok(hd_event_elapsed(events[1], events[2], &second));
     assert_true(first > 0 && second > 0 && whole > first && whole > second && whole < on_host);
-    // 400,000 dependent multiplications cannot take less, so the unit is the second.
+    // A million dependent instructions cannot take less, so the unit is the second.
     assert_true(whole > 50e-6);
     for (int i = 0; i < 3; i++) hd_event_destroy(events[i]);
 }

@@ -39,7 +39,7 @@ static void close_queue(void) {
 
 static void launch_on(const char *device) {
     open_and_launch(device);
-    EXPECT(hd_can_launch(queue, report_architecture) == (hd_queue_status(queue) != HD_ERROR_NO_IMAGE) ||
+    EXPECT(hd_can_launch(queue, report_architecture) == (hd_queue_status(queue) == HD_OK) ||
            getenv("STAND_IN_FAIL"));
     hd_check(hd_wait(queue));
     printf("%s ran %d\n", hd_queue_device_id(queue), values[COUNT - 1]);

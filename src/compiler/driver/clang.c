@@ -38,9 +38,19 @@ command clang_command(const options *given, unsigned audiences) {
     return job;
 }
 
-void add_pass_macros(command *job, const kernel_pass *pass) {
-    ADD(job->arguments, "-DHD_DEVICE_PASS=1",
+command kernel_pass_command(const options *given, unsigned audiences, const kernel_pass *pass) {
+    strings usual = clang_command(given, audiences).arguments;
+    command job = {0};
+    for (size_t i = 0; i < usual.count; i++) {
+        // Clang's driver would use a precompiled header that lies beside the file, and that was read for the host.
+        if (equals(usual.items[i], "-include") && !equals(usual.items[i - 1], "-Xclang"))
+            ADD(job.arguments, "-Xclang", "-include", "-Xclang");
+        else
+            APPEND(job.arguments, usual.items[i]);
+    }
+    ADD(job.arguments, "-DHD_DEVICE_PASS=1",
         format("-D%s=%u", hd_families[pass->family].pass_macro, pass->architecture ? pass->architecture->level : 1));
+    return job;
 }
 
 void add_input(command *job, const input *file) {

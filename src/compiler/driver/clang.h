@@ -22,7 +22,8 @@ command clang_command(const options *given, unsigned audiences);
 // What heddle-cc adds to the user's flags in every run.
 void add_heddle_flags(command *job, const options *given);
 
-void add_pass_macros(command *job, const kernel_pass *pass);
+// Clang with the user's flags for these audiences, as it reads the source for a target.
+command kernel_pass_command(const options *given, unsigned audiences, const kernel_pass *pass);
 
 void add_input(command *job, const input *file);
 

@@ -6,6 +6,8 @@
 #include "compiler/driver/preprocess.h"
 #include "compiler/support/report.h"
 
+#include <string.h>
+
 // Build systems take the first number here for clang's version, and choose their flags by it.
 static void print_version(FILE *out) {
     fputs("heddle-cc (clang version " HEDDLE_CLANG_VERSION "), Heddle " HEDDLE_VERSION "\n", out);
@@ -48,12 +50,22 @@ static bool ask_clang(const options *given) {
     return run_job(&job);
 }
 
+// Objects and libraries may stand on a -c line, and are passed over.
+static size_t count_sources(const options *given) {
+    size_t count = 0;
+    FOR_EACH (each, given->arguments) {
+        const char *dot = each->audience == FOR_INPUT ? strrchr(each->input.path, '.') : ".o";
+        count += each->input.language || !dot || !is_one_of(dot, ".o .a .so");
+    }
+    return count;
+}
+
 static bool build(const options *given) {
     if (!given->input_count || has_flag(given, "-### -print-* --print-* -dumpmachine -dumpversion"))
         return ask_clang(given);
     if (given->goal == GOAL_LINK) return build_program(given);
-    if (given->output && given->input_count > 1 && given->goal != GOAL_OTHER)
-        fatal("-o names one file, but %zu inputs would each make one; compile them one by one", given->input_count);
+    if (given->output && count_sources(given) > 1 && given->goal != GOAL_OTHER)
+        fatal("-o names one file, but %zu sources would each make one; compile them one by one", count_sources(given));
     bool succeeded = true;
     FOR_EACH (each, given->arguments)
         if (each->audience == FOR_INPUT) succeeded &= translate(given, &each->input);

@@ -23,12 +23,12 @@ static const struct {
     {FOR_DEPENDENCIES, "-M -MM -MD -MMD -MP -MG -MF* -MT* -MQ* -Wp,-MD,* -Wp,-MMD,*"},
     {FOR_CLANG_ALONE, "-save-temps* --save-temps*"},
     {FOR_HOST_SOURCE, "-v --verbose -H -MJ* -include-pch -serialize-diagnostics --serialize-diagnostics"},
-    {FOR_LAST_STEP, "-ftime-trace* -fstack-usage -fsave-optimization-record* -foptimization-record*"},
+    {FOR_LAST_STEP, "-ftime-trace* -fstack-usage -fembed-bitcode* -fsave-optimization-record* -foptimization-record*"},
     {FOR_LINKER, "-l* -L* -Wl,* -Xlinker -T* -z -shared -rdynamic -pie -no-pie -s -fuse-ld=* --ld-path=*"},
     {FOR_HOST, "-fsanitize* -fno-sanitize* -fprofile* -fcs-profile* -fcoverage* -ftest-coverage --coverage -coverage "
                "-fmemory-profile* -finstrument-function* -pg -p -fxray* -flto* -ffat-lto-objects -fopenmp* -ftrapv* "
                "-fsplit-stack -fno-inline -fno-inline-functions -fpatchable-function-entry* -fpass-plugin* "
-               "-fwhole-program-vtables -fembed-bitcode* -gsplit-dwarf* -Rpass*"},
+               "-fwhole-program-vtables -gsplit-dwarf* -Rpass*"},
 };
 
 static audience audience_of(const char *flag) {

@@ -12,7 +12,7 @@ typedef enum {
     FOR_ALL = 1 << 1,
     FOR_HOST = 1 << 2,        // instrumentation, which kernels do without
     FOR_HOST_SOURCE = 1 << 3, // only the run that reads the host's source
-    FOR_LAST_STEP = 1 << 4,   // they name a side file after the output
+    FOR_LAST_STEP = 1 << 4,   // they concern the output, or a file beside it
     FOR_LINKER = 1 << 5,
     FOR_GOAL = 1 << 6, // -c, -S, -emit-llvm and the like
     FOR_DEPENDENCIES = 1 << 7,

@@ -52,6 +52,14 @@ static command lower_command(const compilation *unit, const char *stage) {
     return job;
 }
 
+// A fat object's bitcode would be taken before the kernels are in it. Without any, it is still a valid object.
+static command bitcode_command(const options *given, unsigned audiences) {
+    command job = clang_command(given, audiences);
+    ADD(job.arguments, "-Qunused-arguments");
+    if (has_flag(given, "-ffat-lto-objects")) ADD(job.arguments, "-fno-lto", "-fno-fat-lto-objects");
+    return job;
+}
+
 static lane host_lane(const compilation *unit) {
     const options *given = unit->given;
     const char *prefix = prefix_of(unit, "host");
@@ -63,9 +71,9 @@ static lane host_lane(const compilation *unit) {
     command lower = lower_command(unit, "host");
     ADD(lower.arguments, prefix);
 
-    command optimize = clang_command(given, FOR_ALL | FOR_HOST);
+    command optimize = bitcode_command(given, FOR_ALL | FOR_HOST);
     name_coverage_files(&optimize, unit);
-    ADD(optimize.arguments, "-Qunused-arguments", "-c", "-emit-llvm", format("%s.stubs.bc", prefix), "-o",
+    ADD(optimize.arguments, "-c", "-emit-llvm", format("%s.stubs.bc", prefix), "-o",
         format("%s.optimized.bc", prefix));
 
     lane steps = {0};
@@ -84,14 +92,14 @@ static void add_kernel_flags(command *job, const options *given) {
     // Code behind HD_DEVICE_PASS leaves other code unused in this pass alone.
     ADD(job->arguments, "-Wno-unused", "-Wno-unused-parameter", "-Wno-unused-but-set-parameter", "-Wno-unused-macros");
 
-    // The pragmas mean nothing in kernels, but host code must still find <omp.h> included.
+    // The pragmas mean nothing in kernels, but host code must still find <omp.h> included. From version 5 on, that
+    // header needs the pragmas itself.
     if (has_flag(given, "-fopenmp*")) ADD(job->arguments, "-Wno-source-uses-openmp");
-    if (has_flag(given, "-fopenmp -fopenmp=*")) ADD(job->arguments, "-D_OPENMP=202011");
+    if (has_flag(given, "-fopenmp -fopenmp=*")) ADD(job->arguments, "-D_OPENMP=201511");
 }
 
 static lane kernel_lane(const compilation *unit, const kernel_pass *pass) {
-    command parse = clang_command(unit->given, FOR_ALL);
-    add_pass_macros(&parse, pass);
+    command parse = kernel_pass_command(unit->given, FOR_ALL, pass);
     add_kernel_flags(&parse, unit->given);
     add_source_to_bitcode(&parse, unit, pass->name);
 
@@ -114,9 +122,9 @@ static lane final_lane(const compilation *unit, kernel_pass_list passes) {
     FOR_EACH (pass, passes) ADD(embed.arguments, pass->name, prefix_of(unit, pass->name));
 
     // Unoptimised host functions are marked as such, so only the kernels gain from the higher level.
-    command generate = clang_command(given, FOR_ALL | FOR_HOST | FOR_LAST_STEP);
+    command generate = bitcode_command(given, FOR_ALL | FOR_HOST | FOR_LAST_STEP);
     if (passes.count && is_one_of(given->optimization, "-O0 -O -O1 -Og")) ADD(generate.arguments, "-O2");
-    ADD(generate.arguments, "-Qunused-arguments", "-Xclang", "-disable-llvm-passes", format("%s.final.bc", prefix));
+    ADD(generate.arguments, "-Xclang", "-disable-llvm-passes", format("%s.final.bc", prefix));
     add_all(&generate.arguments, output_flags(unit));
 
     lane steps = {0};

@@ -62,9 +62,9 @@ static const char *describe_passes(buffer host_text, kernel_pass_list passes, co
 }
 
 static command preprocess_command(const options *given, const input *source, const kernel_pass *pass, strings *rules) {
-    command job = clang_command(given, FOR_ALL | FOR_HOST | (pass ? 0 : FOR_HOST_SOURCE | FOR_LINKER));
+    command job = pass ? kernel_pass_command(given, FOR_ALL | FOR_HOST, pass)
+                       : clang_command(given, FOR_HOST_COMPILE | FOR_LINKER);
     ADD(job.arguments, "-E");
-    if (pass) add_pass_macros(&job, pass);
     if (given->dependencies.kind) {
         const char *rule = scratch_path(format("%s.d", pass ? pass->name : "host"));
         const char *target = dependency_target(source, given->goal == GOAL_DEPENDENCIES ? NULL : given->output);

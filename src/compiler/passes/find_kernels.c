@@ -30,13 +30,9 @@ typedef struct {
     uint64_t end;
 } layout;
 
-// Clang names the pieces of a struct "p.coerce0" and "p.coerce1".
+// Clang names the two pieces of a struct "p.coerce0" and "p.coerce1".
 static unsigned piece_count(const layout *so_far) {
-    unsigned second = so_far->next + 1;
-    return second < LLVMCountParams(so_far->of->function) &&
-                   strstr(name_of(LLVMGetParam(so_far->of->function, second)), ".coerce1")
-               ? 2
-               : 1;
+    return strstr(name_of(LLVMGetParam(so_far->of->function, so_far->next)), ".coerce0") ? 2 : 1;
 }
 
 static uint64_t place_copy(layout *so_far, uint64_t size) {

@@ -5,6 +5,7 @@
 
 #include <errno.h>
 #include <fcntl.h>
+#include <stdlib.h>
 #include <string.h>
 #include <sys/stat.h>
 #include <unistd.h>
@@ -40,7 +41,9 @@ static bool write_all(int descriptor, const char *data, size_t size) {
 }
 
 void write_descriptor(int descriptor, const void *data, size_t size, const char *name) {
-    if (!write_all(descriptor, data, size)) fatal("cannot write '%s': %s", name, strerror(errno));
+    if (write_all(descriptor, data, size)) return;
+    if (errno == EPIPE) exit(1); // the reader has seen enough
+    fatal("cannot write '%s': %s", name, strerror(errno));
 }
 
 void write_file(const char *path, const void *data, size_t size) {

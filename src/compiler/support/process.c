@@ -80,10 +80,27 @@ void command_finish(command *child, int wait_status) {
     }
 }
 
+static volatile pid_t awaited_child;
+
+static void stop_with_child(int number) {
+    kill(awaited_child, number);
+    waitpid(awaited_child, NULL, 0);
+    _exit(128 + number);
+}
+
 bool command_run(command *child) {
+    sigset_t termination, saved;
+    sigemptyset(&termination);
+    sigaddset(&termination, SIGTERM);
+    sigprocmask(SIG_BLOCK, &termination, &saved);
     command_start(child);
+    awaited_child = child->pid;
+    sighandler_t handler = signal(SIGTERM, stop_with_child);
+    sigprocmask(SIG_SETMASK, &saved, NULL);
+
     int wait_status;
     if (waitpid(child->pid, &wait_status, 0) < 0) fatal("cannot wait for a child process: %s", strerror(errno));
+    signal(SIGTERM, handler);
     command_finish(child, wait_status);
     return child->succeeded;
 }

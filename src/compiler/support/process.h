@@ -23,7 +23,7 @@ typedef struct {
 void command_start(command *child);
 void command_finish(command *child, int wait_status);
 
-// Starts the command and waits for it.
+// Starts the command and waits for it. SIGTERM ends both processes.
 bool command_run(command *child);
 
 // As a shell, or clang's response files, would read it back.

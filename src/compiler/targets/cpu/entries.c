@@ -6,7 +6,7 @@
 #include <stdlib.h>
 
 // Beyond this an item is bound by arithmetic and not by memory, or its copies would slow the compile.
-enum { CACHE_LINE = 64, MOST_STREAMING_COST = 64, MOST_STREAMING_STEPS = 768 };
+enum { CACHE_LINE = 64, MOST_STREAMING_COST = 64, MOST_PACK_COST = 1024 };
 
 // The part of one row that an entry point's span covers.
 typedef struct {
@@ -115,7 +115,7 @@ static unsigned streaming_lanes(const lockstep_plan *plan) {
             return 0;
         if (CACHE_LINE / access->bytes > lanes) lanes = CACHE_LINE / access->bytes;
     }
-    return lanes * plan->steps.count <= MOST_STREAMING_STEPS ? (unsigned)lanes : 0;
+    return lanes * plan->analysis->cost <= MOST_PACK_COST ? (unsigned)lanes : 0;
 }
 
 static void run_plainly(LLVMValueRef plain_entry, const row_walk *row, LLVMValueRef first, LLVMValueRef end) {
