@@ -2,7 +2,6 @@
 // usage: process_cost WORK RUNS COMMAND...
 #include "clock.h"
 
-#include <fcntl.h>
 #include <stdio.h>
 #include <sys/resource.h>
 #include <sys/wait.h>
@@ -21,8 +20,7 @@ int main(int argc, char **argv) {
         double start = now();
         pid_t child = fork();
         if (child == 0) {
-            dup2(open("/dev/null", O_WRONLY), STDOUT_FILENO);
-            execvp(argv[3], argv + 3);
+            if (freopen("/dev/null", "w", stdout)) execvp(argv[3], argv + 3);
             _exit(127);
         }
         int status;

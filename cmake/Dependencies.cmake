@@ -28,8 +28,8 @@ heddle_require(HEDDLE_CLANG "clang 22" clang-22)
 # Static, so that programs need nothing but libc and Heddle.
 find_library(HEDDLE_ZSTD_LIBRARY libzstd.a)
 heddle_require(HEDDLE_ZSTD_LIBRARY "Zstandard's static library" libzstd-dev)
-find_path(HEDDLE_XXHASH_INCLUDE xxhash.h)
-heddle_require(HEDDLE_XXHASH_INCLUDE "xxHash's header" libxxhash-dev)
+find_library(HEDDLE_XXHASH_LIBRARY libxxhash.a)
+heddle_require(HEDDLE_XXHASH_LIBRARY "xxHash's static library" libxxhash-dev)
 find_library(HEDDLE_CJSON_LIBRARY cjson)
 heddle_require(HEDDLE_CJSON_LIBRARY "cJSON" libcjson-dev)
 

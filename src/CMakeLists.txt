@@ -11,8 +11,7 @@ endfunction()
 
 sources_in(sources text image)
 add_library(heddle_image STATIC ${sources})
-target_include_directories(heddle_image SYSTEM PRIVATE "${HEDDLE_XXHASH_INCLUDE}")
-target_link_libraries(heddle_image PUBLIC "${HEDDLE_ZSTD_LIBRARY}")
+target_link_libraries(heddle_image PUBLIC "${HEDDLE_ZSTD_LIBRARY}" "${HEDDLE_XXHASH_LIBRARY}")
 
 sources_in(sources runtime)
 add_library(heddle_runtime OBJECT ${sources})

@@ -56,7 +56,7 @@ with_heddle() { { echo '#include <heddle.h>' && cat; } >"$1"; }
 
 link_plainly() { succeeds "$@" -L"$BUILD/lib" -lheddle -Wl,-rpath,"$BUILD/lib"; }
 
-use_stand_in() { export LD_LIBRARY_PATH=$PROGRAMS/${1:-stand_in} STAND_IN_KERNELS=$PROGRAMS/stand_in/kernels.so; }
+use_stand_in() { export LD_LIBRARY_PATH=$PROGRAMS/$1 STAND_IN_KERNELS=$PROGRAMS/stand_in/kernels.so; }
 
 run_test() {
     folder=$(mktemp -d)

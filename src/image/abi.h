@@ -13,8 +13,12 @@ enum { HD_GROUP_THREADS = 256 };
 // The one parameter of every entry point, on every device.
 typedef struct hd_launch_block {
     _Alignas(HD_BLOCK_ALIGNMENT) uint64_t size[3];
-    uint64_t origin[3]; // of this part, in items, where a GPU needs several grids for one range
-    unsigned char arguments[HD_MAX_ARGUMENT_BYTES];
+
+    // The items that one grid of a GPU covers. A large range takes several.
+    uint64_t origin[3];
+    uint32_t extent[3];
+
+    _Alignas(HD_BLOCK_ALIGNMENT) unsigned char arguments[HD_MAX_ARGUMENT_BYTES];
 } hd_launch_block;
 
 // Runs the items from `begin` up to `end`, numbered with dimension 0 fastest.

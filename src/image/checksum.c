@@ -1,6 +1,5 @@
 #include "image/container.h"
 
-#define XXH_INLINE_ALL
 #include <xxhash.h>
 
 uint64_t hd_checksum(const void *bytes, size_t size) { return XXH64(bytes, size, 0); }

@@ -28,8 +28,9 @@ typedef struct {
 typedef struct {
     const char *entries[HD_ENTRY_KINDS]; // symbols; an absent entry is empty
     uint32_t wide_items;                 // how many items the wide entry takes at once
-    uint32_t item_bytes;                 // memory that one item streams through
-    uint32_t item_cost;                  // about its instructions, or 0 if it loops or calls
+    uint32_t wide_groups;                // on a GPU: how many groups each compute unit must get for that to pay
+    uint32_t item_bytes;                 // on the CPU: memory that one item streams through
+    uint32_t item_cost;                  // on the CPU: about its instructions, or 0 if it loops or calls
 } hd_kernel_traits;
 
 typedef struct {

@@ -95,6 +95,7 @@ static void take_image(cursor *in, cursor *payloads, hd_image *image, uint32_t k
         hd_kernel_traits *traits = &image->kernels[k];
         for (int kind = 0; kind < HD_ENTRY_KINDS; kind++) traits->entries[kind] = take_text(in);
         traits->wide_items = take_u32(in);
+        traits->wide_groups = take_u32(in);
         traits->item_bytes = take_u32(in);
         traits->item_cost = take_u32(in);
         require(in, !*traits->entries[HD_ENTRY_WIDE] || traits->wide_items > 0);

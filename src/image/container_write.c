@@ -57,6 +57,7 @@ static void put_image(FILE *out, const hd_image *image, uint32_t kernel_count) {
         const hd_kernel_traits *traits = &image->kernels[k];
         for (int kind = 0; kind < HD_ENTRY_KINDS; kind++) put_text(out, traits->entries[kind]);
         put_u32(out, traits->wide_items);
+        put_u32(out, traits->wide_groups);
         put_u32(out, traits->item_bytes);
         put_u32(out, traits->item_cost);
     }

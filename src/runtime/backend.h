@@ -62,7 +62,7 @@ struct hd_backend {
     hd_space (*locate)(const void *pointer, unsigned *ordinal);
 
     hd_status (*copy)(hd_device *, void *stream, void *to, const void *from, size_t bytes);
-    // The range is not empty. The back end may change the block's origin.
+    // The range is not empty. The back end sets the block's origin and extent, if it uses them.
     hd_status (*launch)(hd_device *, void *stream, const hd_function *function, hd_launch_block *block);
 
     // Optional, as a group. A back end without them finishes each copy and launch before it returns.

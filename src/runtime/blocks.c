@@ -4,6 +4,7 @@
 
 #include <pthread.h>
 #include <search.h>
+#include <stdlib.h>
 
 static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER;
 static void *tree;
@@ -19,28 +20,43 @@ static int compare(const void *left, const void *right) {
     return a_start - b_start >= b->capacity ? 1 : 0;
 }
 
-bool hd_blocks_insert(hd_block *block) {
-    hd_block *const *node = (hd_block *const *)tsearch(block, &tree, compare);
-    return node && *node == block;
-}
-
-void hd_blocks_remove(hd_block *block) { tdelete(block, &tree, compare); }
-
-hd_block *hd_blocks_find(const void *address, size_t bytes) {
+static hd_block *find(const void *address, size_t bytes) {
     hd_block key = {.address = (char *)address, .capacity = bytes};
-    hd_block *const *node = (hd_block *const *)tfind(&key, &tree, compare);
+    hd_block *const *node = tfind(&key, &tree, compare);
     return node ? *node : NULL;
 }
 
-hd_block hd_locate(const void *pointer) {
-    hd_block place = {.space = HD_PLAIN};
-    hd_blocks_lock();
-    const hd_block *block = hd_blocks_find(pointer, 1);
-    if (block)
-        place = (hd_block){block->address, block->bytes, block->capacity, block->device, block->space, block->state,
-                           NULL,           NULL};
-    hd_blocks_unlock();
+hd_block *hd_blocks_find(const void *address) { return find(address, 1); }
 
+void hd_blocks_remove(hd_block *block) { tdelete(block, &tree, compare); }
+
+hd_block *hd_blocks_add(hd_block block) {
+    hd_block *kept = malloc(sizeof *kept);
+    if (!kept) return NULL;
+    *kept = block;
+    hd_blocks_lock();
+    hd_block *const *node = tsearch(kept, &tree, compare);
+    bool is_indexed = node && *node == kept;
+    hd_blocks_unlock();
+    if (is_indexed) return kept;
+    free(kept);
+    return NULL;
+}
+
+// The pool's fields are left out: it changes them without the lock while a block is on none of its lists.
+hd_block hd_blocks_overlapping(const void *address, size_t bytes) {
+    hd_block copy = {.space = HD_PLAIN};
+    hd_blocks_lock();
+    const hd_block *found = find(address, bytes);
+    if (found)
+        copy = (hd_block){found->address, found->bytes, found->capacity, found->device, found->space, found->state,
+                          NULL,           NULL};
+    hd_blocks_unlock();
+    return copy;
+}
+
+hd_block hd_locate(const void *pointer) {
+    hd_block place = hd_blocks_overlapping(pointer, 1);
     for (hd_family_id family = 0; family < HD_FAMILY_COUNT && !place.device; family++) {
         hd_device_list *list = hd_devices_if_open(family);
         if (!list || !list->count || list->devices[0].forked || !hd_backends[family]->locate) continue;

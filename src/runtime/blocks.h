@@ -22,11 +22,18 @@ typedef struct hd_block {
 void hd_blocks_lock(void);
 void hd_blocks_unlock(void);
 
-// These need the lock. `insert` fails if out of memory, or if the block overlaps another.
-bool hd_blocks_insert(hd_block *block);
+// These two need the lock.
 void hd_blocks_remove(hd_block *block);
-hd_block *hd_blocks_find(const void *address, size_t bytes); // one that overlaps these bytes, or NULL
+hd_block *hd_blocks_find(const void *address); // the one that holds it, or NULL
 
-// A copy of the block that holds `pointer`. For the vendor's memory only `device` and `space` are set, and for plain
-// memory `space` is HD_PLAIN. Takes the lock itself.
+// The rest take it themselves.
+
+// Indexes a new copy of the block. NULL if out of memory, or if it overlaps another.
+hd_block *hd_blocks_add(hd_block block);
+
+// A copy of a block that overlaps these bytes. Its `device` is NULL if there is none.
+hd_block hd_blocks_overlapping(const void *address, size_t bytes);
+
+// Likewise for one address, but memory that a vendor's driver knows gets its `device` and `space`. Plain memory is in
+// HD_PLAIN.
 hd_block hd_locate(const void *pointer);

@@ -42,7 +42,7 @@ static hd_status check_freeable(const hd_block *block, const char *memory, const
 
 static hd_status free_block(hd_queue *queue, void *memory) {
     hd_blocks_lock();
-    hd_block *block = hd_blocks_find(memory, 1);
+    hd_block *block = hd_blocks_find(memory);
     hd_status status = check_freeable(block, memory, queue->device);
     if (status == HD_OK) block->state = HD_BLOCK_FREED;
     hd_blocks_unlock();
@@ -70,37 +70,23 @@ void hd_pool_trim(hd_queue *queue) {
         hd_pool_release_unused(queue->device);
 }
 
-static hd_status add_loan(hd_block *loan) {
-    hd_status status = HD_OK;
-    hd_blocks_lock();
-    const hd_block *other = hd_blocks_find(loan->address, loan->bytes);
-    if (other)
-        status = hd_fail(HD_ERROR_ARGUMENT, "it overlaps memory that %s; register only ordinary memory, and only once",
-                         other->state == HD_BLOCK_LENT ? "is registered already" : "hd_alloc gave");
-    else if (!hd_blocks_insert(loan))
-        status = hd_fail_no_memory();
-    hd_blocks_unlock();
-    return status;
-}
-
 static hd_status lend(hd_device *device, void *memory, size_t bytes) {
     if (!memory || !bytes || bytes > UINTPTR_MAX - (uintptr_t)memory)
         return hd_fail(HD_ERROR_ARGUMENT, "that is no region of memory; pass a pointer and a size above 0");
     TRY(hd_device_check_fork(device));
-    hd_block *loan = malloc(sizeof *loan);
-    if (!loan) return hd_fail_no_memory();
-    *loan = (hd_block){memory, bytes, bytes, device, HD_HOST, HD_BLOCK_LENT, NULL, NULL};
-
-    hd_status status = add_loan(loan);
-    if (status == HD_OK && device->backend->pin) {
-        status = device->backend->pin(device, memory, bytes);
-        if (status != HD_OK) {
-            hd_blocks_lock();
-            hd_blocks_remove(loan);
-            hd_blocks_unlock();
-        }
+    hd_block *loan = hd_blocks_add((hd_block){memory, bytes, bytes, device, HD_HOST, HD_BLOCK_LENT, NULL, NULL});
+    if (!loan) {
+        hd_block other = hd_blocks_overlapping(memory, bytes);
+        if (!other.device) return hd_fail_no_memory();
+        return hd_fail(HD_ERROR_ARGUMENT, "it overlaps memory that %s; register only ordinary memory, and only once",
+                       other.state == HD_BLOCK_LENT ? "is registered already" : "hd_alloc gave");
     }
-    if (status != HD_OK) free(loan);
+    hd_status status = device->backend->pin ? device->backend->pin(device, memory, bytes) : HD_OK;
+    if (status == HD_OK) return HD_OK;
+    hd_blocks_lock();
+    hd_blocks_remove(loan);
+    hd_blocks_unlock();
+    free(loan);
     return status;
 }
 
@@ -117,7 +103,7 @@ hd_status hd_unregister(hd_queue *queue, void *memory) {
     hd_status drained = hd_queue_drain(queue);
 
     hd_blocks_lock();
-    hd_block *loan = hd_blocks_find(memory, 1);
+    hd_block *loan = hd_blocks_find(memory);
     bool is_loan = loan && loan->state == HD_BLOCK_LENT && loan->address == memory && loan->device == device;
     if (is_loan) hd_blocks_remove(loan);
     hd_blocks_unlock();

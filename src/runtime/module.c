@@ -58,6 +58,7 @@ static void destroy_module(hd_module *module) {
     free(module);
 }
 
+// On failure `*out` stays NULL.
 static hd_status open_module(hd_module_record *record, hd_module **out) {
     if (record->version > HD_MODULE_VERSION) return fail_newer("module", record->version, HD_MODULE_VERSION);
     *out = record->state;
@@ -170,7 +171,7 @@ hd_status hd_module_prepare(const hd_kernel_record *kernel, hd_device *device, c
     hd_module_record *record = kernel->module;
     hd_module *module = NULL;
     hd_status status = open_module(record, &module);
-    if (status != HD_OK) return hd_prefix_error(status, "cannot use a kernel of %s", file_of(record));
+    if (!module) return hd_prefix_error(status, "cannot use a kernel of %s", file_of(record));
 
     size_t index = (size_t)(kernel - record->kernels);
     *signature = &module->container.kernels[index];
@@ -182,8 +183,8 @@ hd_status hd_module_prepare(const hd_kernel_record *kernel, hd_device *device, c
 
 const char *hd_kernel_name(const hd_kernel_record *kernel) {
     hd_module *module = NULL;
-    if (open_module(kernel->module, &module) != HD_OK) return "?";
-    return module->container.kernels[kernel - kernel->module->kernels].name;
+    open_module(kernel->module, &module);
+    return module ? module->container.kernels[kernel - kernel->module->kernels].name : "?";
 }
 
 hd_status hd_modules_fit(hd_device *device) {
@@ -192,7 +193,8 @@ hd_status hd_modules_fit(hd_device *device) {
     for (hd_module_record *record = first_record; record && status == HD_OK; record = record->next) {
         hd_module *module = NULL;
         // A module that cannot be read runs nowhere, so it has no say. Its launches report it.
-        if (open_module(record, &module) == HD_OK && !hd_next_image(&module->container, device, NULL))
+        open_module(record, &module);
+        if (module && !hd_next_image(&module->container, device, NULL))
             status = hd_explain_no_image(&module->container, device, module->container.kernels[0].name);
     }
     hd_modules_unlock();

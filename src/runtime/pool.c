@@ -207,21 +207,10 @@ hd_status hd_pool_take(hd_device *device, hd_space space, size_t bytes, hd_block
     void *memory;
     size_t capacity = capacity_for(bytes);
     TRY(allocate(device, space, capacity, &memory));
-    hd_block *block = malloc(sizeof *block);
-    if (!block) {
-        device->backend->release(device, space, memory, capacity);
-        return hd_fail_no_memory();
-    }
-    *block = (hd_block){.address = memory, .bytes = bytes, .capacity = capacity, .device = device, .space = space};
-    hd_blocks_lock();
-    bool is_listed = hd_blocks_insert(block), overlaps = !is_listed && hd_blocks_find(memory, capacity);
-    hd_blocks_unlock();
-    if (is_listed) {
-        *out = block;
-        return HD_OK;
-    }
-    release_all(block);
-    if (!overlaps) return hd_fail_no_memory();
+    *out = hd_blocks_add((hd_block){memory, bytes, capacity, device, space, HD_BLOCK_LIVE, NULL, NULL});
+    if (*out) return HD_OK;
+    device->backend->release(device, space, memory, capacity);
+    if (!hd_blocks_overlapping(memory, capacity).device) return hd_fail_no_memory();
     return hd_fail(HD_ERROR_ARGUMENT, "memory that Heddle still tracks was freed behind its back; release hd_alloc's "
                                       "memory with hd_free, and call hd_unregister before freeing lent memory");
 }

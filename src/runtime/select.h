@@ -4,4 +4,4 @@
 #include "runtime/backend.h"
 
 // A NULL or blank selector defers to HEDDLE_DEVICE, and then to the best device for the kernels loaded so far.
-hd_status hd_select_device(const char *selector, hd_device **out);
+hd_status hd_select_device(const char *text, hd_device **out);

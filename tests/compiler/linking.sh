@@ -136,7 +136,7 @@ test_a_damaged_or_newer_image_is_refused() {
     refuses ./newer launch cpu
     says "newer Heddle (container version 9; this runtime reads up to 1)"
 
-    use_stand_in
+    use_stand_in stand_in
     cp whole payload && damage payload 900 '\xff\xff'
     succeeds ./payload launch cpu
     refuses ./payload launch cuda

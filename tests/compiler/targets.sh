@@ -41,7 +41,7 @@ test_a_bad_architecture_gets_the_nearest() {
     done
     HEDDLE_TARGET_CUDA=sm80 refuses heddle-cc -c "$kernel"
     says "in HEDDLE_TARGET_CUDA" sm_80
-    for empty in "" ,; do
+    for empty in "" ","; do
         refuses heddle-cc --target-cuda=$empty -c "$kernel"
         says "names no architecture"
     done

@@ -57,17 +57,33 @@ typedef struct {
     char bytes[3976];
 } nearly_the_limit;
 typedef float four_floats __attribute__((vector_size(16)));
-typedef enum { RED, BLUE = 70000 } colour;
+typedef enum { RED = 0, BLUE = 70000 } colour;
 
 // X(name, type, bytes that hold its value)
-#define TYPES(X)                                                                                                \
-    X(byte, signed char, 1)                                                                                     \
-    X(short, short, 2) X(enum, colour, 4) X(float, float, 4) X(long, long long, 8) X(wide, __int128, 16)        \
-        X(complex_float, float complex, 8) X(complex_double, double complex, 16) X(three_bytes, three_bytes, 3) \
-            X(three_floats, three_floats, 12) X(mixed, mixed, 12) X(with_tail, with_tail, 9)                    \
-                X(two_pointers, two_pointers, 16) X(large, large, 40) X(packed, packed, 7)                      \
-                    X(bit_fields, bit_fields, 2) X(over_aligned, over_aligned, 70) X(half_empty, half_empty, 8) \
-                        X(variant, variant, 7) X(vector, four_floats, 16) X(nearly_the_limit, nearly_the_limit, 3976)
+// clang-format off
+#define TYPES(X)                                \
+    X(byte, signed char, 1)                     \
+    X(short, short, 2)                          \
+    X(enum, colour, 4)                          \
+    X(float, float, 4)                          \
+    X(long, long long, 8)                       \
+    X(wide, __int128, 16)                       \
+    X(complex_float, float complex, 8)          \
+    X(complex_double, double complex, 16)       \
+    X(three_bytes, three_bytes, 3)              \
+    X(three_floats, three_floats, 12)           \
+    X(mixed, mixed, 12)                         \
+    X(with_tail, with_tail, 9)                  \
+    X(two_pointers, two_pointers, 16)           \
+    X(large, large, 40)                         \
+    X(packed, packed, 7)                        \
+    X(bit_fields, bit_fields, 2)                \
+    X(over_aligned, over_aligned, 70)           \
+    X(half_empty, half_empty, 8)                \
+    X(variant, variant, 7)                      \
+    X(vector, four_floats, 16)                  \
+    X(nearly_the_limit, nearly_the_limit, 3976)
+// clang-format on
 
 static void fill_randomly(void *memory, size_t bytes) {
     for (size_t i = 0; i < bytes; i++) ((uint8_t *)memory)[i] = (uint8_t)(1 + random_below(0x7e));
@@ -123,7 +139,7 @@ TEST(types_have_the_hosts_layout) {
 // More than fit in registers, so that the later structs travel on the stack.
 HD_KERNEL static void add_many(double *out, bool negate, mixed p, mixed q, with_tail r, long a, long b, mixed s,
                                float c, three_floats t, three_floats u, with_tail v, unsigned short d) {
-    double sum = p.y + (float)q.tag + r.flag + (double)(a + b) + s.x + c + t.z + u.z + v.weight + d;
+    double sum = p.y + (float)(q.tag + r.flag) + (double)(a + b) + s.x + c + t.z + u.z + v.weight + d;
     *out = negate ? -sum : sum;
 }
 
@@ -137,11 +153,15 @@ TEST(arguments_convert_as_in_any_call) {
 }
 
 #pragma clang diagnostic ignored "-Wc23-extensions"
-HD_KERNEL static void skip_unnamed(three_bytes, three_bytes, mixed, with_tail, large named) { *named.out = named.scale[2]; }
+// NOLINTNEXTLINE(readability-named-parameter)
+HD_KERNEL static void skip_unnamed(three_bytes, three_bytes, mixed, with_tail, large named) {
+    *named.out = named.scale[2];
+}
 
 TEST(parameters_need_no_names) {
     double *out = allocate_zeros(HD_SHARED, sizeof *out);
-    hd_launch(queue, hd_range(1), skip_unnamed, (three_bytes){0}, (three_bytes){0}, (mixed){0}, (with_tail){0}, (large){out, 1, {2, 3, 4}});
+    hd_launch(queue, hd_range(1), skip_unnamed, (three_bytes){0}, (three_bytes){0}, (mixed){0}, (with_tail){0},
+              (large){out, 1, {2, 3, 4}});
     assert_ok(hd_wait(queue));
     assert_true(*out == 4);
 }

@@ -142,7 +142,7 @@ TEST(each_device_runs_its_own_pass) {
 
 // Legal in C, and not in PTX.
 HD_KERNEL static void größe(int *out) { out[0] = 1; }
-HD_KERNEL static void _(int *out) { out[1] = 2; }
+HD_KERNEL static void _(int *out) { out[1] = 2; } // NOLINT(bugprone-reserved-identifier)
 
 TEST(any_name_will_do) {
     int *out = allocate_zeros(HD_SHARED, 2 * sizeof *out);

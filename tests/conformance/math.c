@@ -8,14 +8,27 @@
 enum { COUNT = 4096 };
 
 // X(name, expression), where F(f) is f or its float twin.
-#define FUNCTIONS(X, F)                                                                                          \
-    X(sqrt, F(sqrt)(x))                                                                                          \
-    X(fabs, F(fabs)(x)) X(floor, F(floor)(x)) X(ceil, F(ceil)(x)) X(trunc, F(trunc)(x)) X(round, F(round)(x))    \
-        X(rint, F(rint)(x)) X(nearbyint, F(nearbyint)(x)) X(copysign, F(copysign)(x, y)) X(fma, F(fma)(x, y, z)) \
-            X(fdim, F(fdim)(x, y)) X(divide, x / y) X(unfused, x *y + z) X(fmin, x == y ? x : F(fmin)(x, y))     \
-                X(fmax, x == y ? x : F(fmax)(x, y)) X(lround, F(fabs)(x) < 1e9F ? F(lround)(x) : 0)              \
-                    X(llrint, F(fabs)(x) < 1e9F ? F(llrint)(x) : 0)                                              \
-                        X(classify, !!isnan(x) + 2 * !!isinf(x) + 4 * !!isnormal(x) + 8 * (x == x && signbit(x)))
+// clang-format off
+#define FUNCTIONS(X, F)                                                                       \
+    X(sqrt, F(sqrt)(x))                                                                       \
+    X(fabs, F(fabs)(x))                                                                       \
+    X(floor, F(floor)(x))                                                                     \
+    X(ceil, F(ceil)(x))                                                                       \
+    X(trunc, F(trunc)(x))                                                                     \
+    X(round, F(round)(x))                                                                     \
+    X(rint, F(rint)(x))                                                                       \
+    X(nearbyint, F(nearbyint)(x))                                                             \
+    X(copysign, F(copysign)(x, y))                                                            \
+    X(fma, F(fma)(x, y, z))                                                                   \
+    X(fdim, F(fdim)(x, y))                                                                    \
+    X(divide, x / y)                                                                          \
+    X(unfused, x * y + z)                                                                     \
+    X(fmin, x == y ? x : F(fmin)(x, y))                                                       \
+    X(fmax, x == y ? x : F(fmax)(x, y))                                                       \
+    X(lround, F(fabs)(x) < 1e9F ? F(lround)(x) : 0)                                           \
+    X(llrint, F(fabs)(x) < 1e9F ? F(llrint)(x) : 0)                                           \
+    X(classify, !!isnan(x) + 2 * !!isinf(x) + 4 * !!isnormal(x) + 8 * (x == x && signbit(x)))
+// clang-format on
 
 #define NAME(name, expression) #name,
 #define EVALUATE(name, expression) *out++ = (__typeof__(x))(expression);

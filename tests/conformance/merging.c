@@ -41,6 +41,7 @@ typedef enum { APART, MAYBE_IN_PLACE } aliasing;
     X(gathered, uint16_t, uint16_t, 1, APART, c[i] = a[b[i]]) \
     X(broadcast, uint32_t, uint32_t, 1, APART, c[i] = a[y] + b[x]) \
     X(transposed, uint32_t, uint32_t, 1, APART, c[x * height + y] = a[i]) \
+    X(scattered, uint8_t, uint8_t, 1, APART, c[i * (w != 0)] = a[i]) \
     X(pixels, pixel, pixel, 1, MAYBE_IN_PLACE, c[i].r = a[i].b; c[i].g = b[i].g / 2; c[i].b = a[i].r) \
     X(grey, pixel, uint8_t, 1, APART, c[i] = (uint8_t)((a[i].r + 2 * a[i].g + a[i].b) / 4)) \
     X(pairs, pair, pair, 1, MAYBE_IN_PLACE, c[i].re = a[i].re - b[i].im; c[i].im = a[i].re + b[i].re) \

@@ -108,3 +108,20 @@ TEST(more_items_than_32_bits_count) {
     assert_int_equal(tally[1], 2);
     assert_int_equal(last, 2);
 }
+
+HD_KERNEL static void number_odd_cells(uint8_t *cells) {
+    if (cells[flat_index()] == 0 && flat_index() % 2)
+        cells[flat_index()] = (uint8_t)(flat_index() % 251 + 1);
+    else
+        cells[flat_index() + hd_global_size(0) * hd_global_size(1)] += flat_index() % 2 ? 100 : 1;
+}
+
+// Enough items for a large GPU to give each thread several in turn.
+TEST(items_that_branch_in_a_large_range) {
+    enum { WIDTH = 4099, HEIGHT = 3001, COUNT = WIDTH * HEIGHT };
+    uint8_t *cells = allocate_zeros(HD_SHARED, (size_t)2 * COUNT);
+    hd_launch(queue, hd_range(WIDTH, HEIGHT), number_odd_cells, cells);
+    assert_ok(hd_wait(queue));
+    for (size_t i = 0; i < COUNT; i++)
+        if (cells[i] != (i % 2 ? i % 251 + 1 : 0) || cells[COUNT + i] != !(i % 2)) fail_msg("cell %zu is wrong", i);
+}

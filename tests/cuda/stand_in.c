@@ -210,6 +210,7 @@ int cuCtxSynchronize(void) {
     return finish_up_to(queued_count);
 }
 
+// NOLINTNEXTLINE(readability-non-const-parameter): the driver's signature
 int cuModuleLoadDataEx(void **module, const void *image, unsigned count, int *options, void **values) {
     for (unsigned i = 0; i < count; i++)
         if (options[i] == HD_CU_JIT_ERROR_LOG_BUFFER)
@@ -229,6 +230,7 @@ static void skip_kernel(const void *block) { (void)block; }
 int cuModuleGetFunction(void **function, void *module, const char *name) {
     ENTER_CONTEXT();
     const char *path = getenv("STAND_IN_KERNELS");
+    // NOLINTNEXTLINE(clang-analyzer-optin.taint.GenericTaint): the test names the library
     *function = path ? dlsym(dlopen(path, RTLD_NOW), name) : (void *)skip_kernel;
     LOG("function %s\n", name);
     return module && *function ? 0 : NOT_FOUND;
@@ -322,6 +324,7 @@ int cuMemHostUnregister(void *memory) {
     return release(memory, HD_CU_MEMORYTYPE_HOST, true);
 }
 
+// NOLINTNEXTLINE(readability-non-const-parameter): the driver's signature
 int cuPointerGetAttributes(unsigned count, int *attributes, void **values, const void *pointer) {
     ENTER();
     const allocation *found = find(pointer) ? find(pointer) : &(allocation){.ordinal = (unsigned)-2};

@@ -39,8 +39,7 @@ static void close_queue(void) {
 
 static void launch_on(const char *device) {
     open_and_launch(device);
-    EXPECT(hd_can_launch(queue, report_architecture) == (hd_queue_status(queue) == HD_OK) ||
-           getenv("STAND_IN_FAIL"));
+    EXPECT(hd_can_launch(queue, report_architecture) == (hd_queue_status(queue) == HD_OK) || getenv("STAND_IN_FAIL"));
     hd_check(hd_wait(queue));
     printf("%s ran %d\n", hd_queue_device_id(queue), values[COUNT - 1]);
     fflush(stdout);
@@ -101,7 +100,7 @@ static void fork_after_use(void) {
 
 static void fault(void) {
     hd_check(hd_queue_create(&queue, selector));
-    hd_launch(queue, hd_range(COUNT), report_architecture, NULL);
+    hd_launch(queue, hd_range(COUNT), report_architecture, values); // which is NULL
     hd_check(hd_wait(queue));
 }
 

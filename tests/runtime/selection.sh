@@ -2,7 +2,7 @@
 # Selectors, the CPU's variables, and `heddle devices`.
 # shellcheck source=tests/harness.sh
 source "$(dirname "$0")/../harness.sh"
-use_stand_in
+use_stand_in stand_in
 unset HEDDLE_DEVICE
 export STAND_IN_GPUS=80,90
 scenarios=$PROGRAMS/scenarios_sm_50

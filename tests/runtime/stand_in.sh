@@ -2,7 +2,7 @@
 # The choice of device and image, and the CUDA back end's error paths, with the stand-in driver.
 # shellcheck source=tests/harness.sh
 source "$(dirname "$0")/../harness.sh"
-use_stand_in
+use_stand_in stand_in
 unset HEDDLE_DEVICE
 portable=$PROGRAMS/scenarios_sm_50
 

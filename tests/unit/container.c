@@ -17,7 +17,7 @@ static stored store_sample(void) {
     hd_parameter parameters[] = {{"a", "float", 11, 0, 4, 0, NULL},
                                  {"pair", "struct pair", 12, 8, 16, 2, (uint32_t[]){0, 8}}};
     hd_signature kernels[] = {{"empty", 0, 0, NULL}, {"größe", 24, 2, parameters}};
-    hd_kernel_traits traits[] = {{{"empty_plain", ""}, 0, 0, 1}, {{"g_plain", "g_wide"}, 4, 8, 9}};
+    hd_kernel_traits traits[] = {{{"empty_plain", ""}, 0, 0, 0, 1}, {{"g_plain", "g_wide"}, 4, 64, 8, 9}};
     hd_image images[] = {{hd_architecture_find(HD_FAMILY_CPU, "x86-64-v3"), HD_FORMAT_NATIVE, .kernels = traits},
                          {hd_architecture_find(HD_FAMILY_CUDA, "sm_80"), HD_FORMAT_PTX, 70, .kernels = traits}};
     assert_true(hd_image_pack(&images[1], code, strlen(code)));
@@ -39,7 +39,8 @@ static void check_sample(const void *bytes, size_t size) {
     assert_string_equal(ptx->architecture->name, "sm_80");
     assert_string_equal(ptx->kernels[1].entries[HD_ENTRY_WIDE], "g_wide");
     assert_true(ptx->format == HD_FORMAT_PTX && ptx->isa_version == 70 && ptx->kernels[1].wide_items == 4);
-    assert_true(ptx->kernels[1].item_bytes == 8 && ptx->kernels[1].item_cost == 9 && ptx->payload_bytes < strlen(code));
+    assert_true(ptx->kernels[1].wide_groups == 64 && ptx->kernels[1].item_bytes == 8 &&
+                ptx->kernels[1].item_cost == 9 && ptx->payload_bytes < strlen(code));
     char *unpacked;
     assert_int_equal(hd_image_unpack(ptx, &unpacked), HD_READ_OK);
     assert_string_equal(unpacked, code);

@@ -36,7 +36,7 @@ static void put(const char *name, const char *text) {
         mkdir(path, 0700);
     }
     FILE *file = fopen(path, "w");
-    assert_non_null(file);
+    if (!file) abort();
     fputs(text, file);
     fclose(file);
 }

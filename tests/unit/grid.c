@@ -6,7 +6,7 @@ static const hd_device large_gpu = {.compute_units = 132};
 static const unsigned cuda_limits[3] = {INT32_MAX, 65535, 65535};
 
 static hd_kernel_traits with_lanes(uint32_t lanes) {
-    return (hd_kernel_traits){{"plain", lanes ? "wide" : ""}, .wide_items = lanes};
+    return (hd_kernel_traits){{"plain", lanes ? "wide" : ""}, .wide_items = lanes, .wide_groups = 1};
 }
 
 TEST(grids_tile_the_range_within_the_limits) {
@@ -22,12 +22,13 @@ TEST(grids_tile_the_range_within_the_limits) {
         uint64_t covered = 0;
         do {
             unsigned groups[3];
-            hd_grid_groups(&plan, &block, groups);
+            hd_grid_measure(&plan, &block, groups);
             uint64_t items = 1;
             for (int d = 0; d < 3; d++) {
                 assert_in_range(groups[d], 1, limits[d]);
-                uint64_t reach = groups[d] * plan.group_items[d], left = block.size[d] - block.origin[d];
-                items *= reach < left ? reach : left;
+                assert_in_range(block.extent[d], (groups[d] - 1) * plan.group_items[d] + 1,
+                                groups[d] * plan.group_items[d]);
+                items *= block.extent[d];
             }
             covered += items;
         } while (hd_grid_advance(&plan, &block));
@@ -45,7 +46,7 @@ TEST(prime_ranges_get_full_groups_and_the_wide_entry) {
         assert_int_equal(plan.entry, HD_ENTRY_WIDE);
         assert_int_equal(plan.group[0] * plan.group[1] * plan.group[2], HD_GROUP_THREADS);
         unsigned groups[3];
-        hd_grid_groups(&plan, &block, groups);
+        hd_grid_measure(&plan, &block, groups);
         uint64_t room = (uint64_t)groups[0] * groups[1] * groups[2] * HD_GROUP_THREADS * traits.wide_items;
         assert_true(room < hd_item_count(&block) / 4 * 5);
     }

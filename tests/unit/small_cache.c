@@ -2,7 +2,7 @@
 #include <sched.h>
 #include <stddef.h>
 
-// NOLINTNEXTLINE(bugprone-reserved-identifier,misc-use-internal-linkage): the linker's --wrap gives the name
+// NOLINTNEXTLINE(bugprone-reserved-identifier): the linker's --wrap gives the name
 size_t __wrap_hd_cache_bytes(const char *root, const cpu_set_t *allowed) {
     (void)root, (void)allowed;
     return 1;

@@ -53,8 +53,8 @@ typedef struct {
 
 options parse_options(strings words);
 
-// The flags for these audiences, in their order.
-strings flags_for(const options *given, unsigned audiences);
+// The flags for the wanted audiences, in their order.
+strings flags_for(const options *given, unsigned wanted);
 
 // Whether any flag is one of `words`, as is_one_of reads them.
 bool has_flag(const options *given, const char *words);

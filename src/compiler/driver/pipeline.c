@@ -73,8 +73,7 @@ static lane host_lane(const compilation *unit) {
 
     command optimize = bitcode_command(given, FOR_ALL | FOR_HOST);
     name_coverage_files(&optimize, unit);
-    ADD(optimize.arguments, "-c", "-emit-llvm", format("%s.stubs.bc", prefix), "-o",
-        format("%s.optimized.bc", prefix));
+    ADD(optimize.arguments, "-c", "-emit-llvm", format("%s.stubs.bc", prefix), "-o", format("%s.optimized.bc", prefix));
 
     lane steps = {0};
     APPEND(steps.steps, parse);

@@ -100,7 +100,7 @@ bool preprocess(const options *given, const input *source) {
 
     bool wants_text = given->goal == GOAL_PREPROCESS;
     bool may_have_kernels = wants_text ? buffer_contains(host.output, KERNEL_SECTION) && !has_flag(given, "-dM")
-                                       : buffer_contains(read_file(rules.items[0]), "heddle.h");
+                                       : rules.count && buffer_contains(read_file(rules.items[0]), "heddle.h");
     const char *ending = may_have_kernels ? run_kernel_passes(given, source, host.output, &rules, &seen) : "";
     if (!ending) return false;
 

@@ -21,6 +21,7 @@ LLVMBasicBlockRef new_block(const char *name) {
     return LLVMAppendBasicBlockInContext(ir.context, current_function(), name);
 }
 
+LLVMValueRef int32(uint32_t value) { return LLVMConstInt(ir.i32, value, false); }
 LLVMValueRef int64(int64_t value) { return LLVMConstInt(ir.i64, (unsigned long long)value, true); }
 LLVMValueRef add(LLVMValueRef a, LLVMValueRef b) { return LLVMBuildAdd(ir.builder, a, b, ""); }
 LLVMValueRef subtract(LLVMValueRef a, LLVMValueRef b) { return LLVMBuildSub(ir.builder, a, b, ""); }
@@ -97,7 +98,7 @@ counted_loop begin_loop(LLVMValueRef from, LLVMValueRef to, LLVMValueRef step) {
     loop.after = new_block("after");
     LLVMBuildCondBr(ir.builder, compare(from, LLVMIntULT, to), loop.body, loop.after);
     move_to(loop.body);
-    loop.index = LLVMBuildPhi(ir.builder, ir.i64, "index");
+    loop.index = LLVMBuildPhi(ir.builder, LLVMTypeOf(from), "index");
     LLVMAddIncoming(loop.index, &from, &before, 1);
     return loop;
 }

@@ -12,6 +12,7 @@ LLVMValueRef begin_function(LLVMModuleRef module, const char *name, LLVMTypeRef 
 void move_to(LLVMBasicBlockRef block);
 LLVMBasicBlockRef new_block(const char *name);
 
+LLVMValueRef int32(uint32_t value);
 LLVMValueRef int64(int64_t value);
 LLVMValueRef add(LLVMValueRef a, LLVMValueRef b);
 LLVMValueRef subtract(LLVMValueRef a, LLVMValueRef b);
@@ -21,7 +22,7 @@ LLVMValueRef compare(LLVMValueRef a, LLVMIntPredicate predicate, LLVMValueRef b)
 LLVMValueRef choose(LLVMValueRef condition, LLVMValueRef if_true, LLVMValueRef if_false);
 LLVMValueRef lesser(LLVMValueRef a, LLVMValueRef b); // unsigned
 
-// For indices of items, which stay below 2^63.
+// For indices of items, which never reach their type's sign bit.
 LLVMValueRef add_indices(LLVMValueRef a, LLVMValueRef b);
 
 LLVMValueRef offset_pointer(LLVMValueRef pointer, LLVMValueRef bytes);

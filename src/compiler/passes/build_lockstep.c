@@ -167,8 +167,7 @@ static void store_as_vector(const lockstep *state, LLVMValueRef store, LLVMValue
     LLVMSetAlignment(packed, alignment);
     if (state->how.bypasses_cache)
         set_metadata(packed, "nontemporal",
-                     LLVMMDNodeInContext2(ir.context,
-                                          (LLVMMetadataRef[]){LLVMValueAsMetadata(LLVMConstInt(ir.i32, 1, false))}, 1));
+                     LLVMMDNodeInContext2(ir.context, (LLVMMetadataRef[]){LLVMValueAsMetadata(int32(1))}, 1));
 }
 
 // Each lane's address is spelled as a constant distance from the pack's start, with the alignment that follows.

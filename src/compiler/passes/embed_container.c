@@ -8,14 +8,12 @@ enum { REGISTRATION_PRIORITY = 99 };
 
 _Static_assert(sizeof(hd_kernel_record) == 16 && sizeof(hd_module_record) == 64, "the IR below mirrors these");
 
-static LLVMValueRef int32(uint32_t value) { return LLVMConstInt(ir.i32, value, false); }
-
 static LLVMValueRef structure(LLVMValueRef *fields, unsigned count) {
     return LLVMConstStructInContext(ir.context, fields, count, false);
 }
 
 static LLVMValueRef array(value_list elements) {
-    return LLVMConstArray2(LLVMTypeOf(elements.items[0]), elements.items, elements.count);
+    return LLVMConstArray2(elements.count ? LLVMTypeOf(elements.items[0]) : ir.pointer, elements.items, elements.count);
 }
 
 static LLVMValueRef define(LLVMModuleRef module, const char *name, LLVMValueRef value, bool is_constant) {

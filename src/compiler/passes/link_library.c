@@ -7,9 +7,9 @@
 
 // Clang turns calls of these into intrinsics, which a target would lower to its own approximation, to the host's
 // library, or with its own idea of the sign of zero. They must be the same on every device.
-static const char intrinsics_from_library[] = "minnum maxnum lround llround lrint llrint sin cos tan asin acos atan "
-                                              "atan2 sinh cosh tanh sincos sincospi exp exp2 "
-                                              "exp10 log log2 log10 pow powi ldexp frexp modf";
+static const char intrinsics_from_library[] =
+    "minnum maxnum lround llround lrint llrint sin cos tan asin acos atan atan2 sinh cosh tanh sincos sincospi "
+    "exp exp2 exp10 log log2 log10 pow powi ldexp frexp modf";
 
 const char *library_name_for(LLVMValueRef instruction) {
     const char *name = "fmod";

@@ -49,7 +49,9 @@ void make_stubs(LLVMModuleRef module, kernel_list kernels) {
     }
     LLVMValueRef list = LLVMAddGlobal(module, LLVMArrayType2(ir.pointer, kernels.count), KERNEL_STUBS);
     LLVMSetInitializer(list, LLVMConstArray2(ir.pointer, stubs, kernels.count));
-    LLVMSetSection(list, "llvm.metadata"); // which sanitizers leave alone
+    // Sanitizers leave this section alone. They also derive a file's identity from the strong symbols that it exports.
+    LLVMSetSection(list, "llvm.metadata");
+    LLVMSetLinkage(list, LLVMWeakAnyLinkage);
 
     run_passes(module, "function(unreachableblockelim)", NULL);
 }

@@ -8,7 +8,7 @@
 #include <string.h>
 
 // For builds under AddressSanitizer: these processes leave all their memory to exit().
-int __lsan_is_turned_off(void) { return 1; } // NOLINT(bugprone-reserved-identifier,misc-use-internal-linkage)
+int __lsan_is_turned_off(void) { return 1; } // NOLINT(bugprone-reserved-identifier)
 
 static void *checked(void *memory) {
     if (!memory) fatal("out of memory");

@@ -7,14 +7,15 @@ typedef struct {
     hd_entry_kind entry;
     unsigned group[3];       // threads
     uint64_t group_items[3]; // what one group covers
-    unsigned most_groups[3]; // in one grid
+    uint64_t grid_items[3];  // the most that one grid covers
 } hd_grid_plan;
 
+// The range is not empty.
 hd_grid_plan hd_plan_grid(const hd_device *device, const hd_kernel_traits *traits, const uint64_t size[3],
                           const unsigned most_groups[3]);
 
-// The groups of the grid that starts at the block's origin.
-void hd_grid_groups(const hd_grid_plan *plan, const hd_launch_block *block, unsigned groups[3]);
+// Sets the block's extent, and gives the groups, of the grid that starts at its origin.
+void hd_grid_measure(const hd_grid_plan *plan, hd_launch_block *block, unsigned groups[3]);
 
 // Moves the origin, which starts at zero, to the next grid. False when the range is covered.
 bool hd_grid_advance(const hd_grid_plan *plan, hd_launch_block *block);

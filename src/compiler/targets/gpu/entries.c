@@ -3,27 +3,44 @@
 #include "compiler/ir/build.h"
 #include "compiler/passes/lockstep.h"
 
+#include <stdlib.h>
+
 enum {
     GLOBAL_SPACE = 1, // on every GPU target of LLVM
     VECTOR_BYTES = 16,
     MOST_LOCKSTEP_COST = 384, // more would cost registers, and so threads in flight
+
+    // A thread that takes its items in turn has no more loads in flight than one that takes a single item. So the
+    // device must stay full for many rounds of groups, and the item must be small enough for the start to matter.
+    ITEMS_IN_TURN = 4,
+    GROUPS_FOR_TURNS = 24,
+    MOST_COST_IN_TURN = 96,
 };
 
+// Indices within one grid fit in 32 bits, which keeps this part short. For a small item it is half of the work.
 typedef struct {
-    LLVMValueRef block, width, y, z;
-    LLVMValueRef group_start; // in items
-    LLVMValueRef thread, group_width;
+    LLVMValueRef block, y, z;
+    LLVMValueRef group_start, thread, group_width; // in dimension 0; the first in items from the grid's origin
+    LLVMValueRef has_row;
     LLVMBasicBlockRef done;
 } thread_place;
 
-static LLVMValueRef group_start(const gpu_dialect *dialect, LLVMValueRef block, unsigned dimension, unsigned lanes) {
-    LLVMValueRef origin =
-        load_at(ir.i64, block, offsetof(hd_launch_block, origin) + dimension * sizeof(uint64_t), HD_BLOCK_ALIGNMENT);
-    LLVMValueRef group = dialect->read_index(GROUP_IN_GRID, dimension);
-    return add_indices(origin, multiply(multiply(group, dialect->read_index(GROUP_SIZE, dimension)), int64(lanes)));
+static LLVMValueRef widen(LLVMValueRef index) { return LLVMBuildZExt(ir.builder, index, ir.i64, ""); }
+
+static LLVMValueRef load_extent(LLVMValueRef block, unsigned dimension) {
+    return load_at(ir.i32, block, offsetof(hd_launch_block, extent) + dimension * sizeof(uint32_t), HD_BLOCK_ALIGNMENT);
 }
 
-// Goes on only in threads whose row is in the range.
+static LLVMValueRef in_range(LLVMValueRef block, unsigned dimension, LLVMValueRef index_in_grid) {
+    uint64_t offset = offsetof(hd_launch_block, origin) + dimension * sizeof(uint64_t);
+    return add_indices(load_at(ir.i64, block, offset, HD_BLOCK_ALIGNMENT), widen(index_in_grid));
+}
+
+static LLVMValueRef group_start(const gpu_dialect *dialect, unsigned dimension, unsigned lanes) {
+    LLVMValueRef group = dialect->read_index(GROUP_IN_GRID, dimension);
+    return multiply(multiply(group, dialect->read_index(GROUP_SIZE, dimension)), int32(lanes));
+}
+
 static thread_place begin_entry(const kernel *of, hd_entry_kind kind, unsigned lanes, const gpu_dialect *dialect) {
     LLVMValueRef entry =
         begin_function(LLVMGetGlobalParent(of->item), entry_name(of, kind), ir.void_type, TYPES(ir.pointer));
@@ -33,15 +50,14 @@ static thread_place begin_entry(const kernel *of, hd_entry_kind kind, unsigned l
     dialect->mark_entry(entry, of);
 
     thread_place place = {.block = LLVMGetParam(entry, 0), .done = new_block("done")};
-    place.width = load_range_size(place.block, 0);
-    place.group_start = group_start(dialect, place.block, 0, lanes);
+    place.group_start = group_start(dialect, 0, lanes);
     place.thread = dialect->read_index(THREAD_IN_GROUP, 0);
     place.group_width = dialect->read_index(GROUP_SIZE, 0);
-    LLVMValueRef *outer[] = {&place.y, &place.z};
+    place.has_row = LLVMConstInt(ir.i1, 1, false);
     for (unsigned d = 1; d < 3; d++) {
-        LLVMValueRef start = group_start(dialect, place.block, d, 1);
-        *outer[d - 1] = add_indices(start, dialect->read_index(THREAD_IN_GROUP, d));
-        continue_if(compare(*outer[d - 1], LLVMIntULT, load_range_size(place.block, d)), place.done);
+        LLVMValueRef start = group_start(dialect, d, 1), index = add(start, dialect->read_index(THREAD_IN_GROUP, d));
+        place.has_row = both(place.has_row, compare(index, LLVMIntULT, load_extent(place.block, d)));
+        *(d == 1 ? &place.y : &place.z) = in_range(place.block, d, index);
     }
     return place;
 }
@@ -54,18 +70,44 @@ static void end_entry(const thread_place *place) {
 
 static void build_plain_entry(const kernel *of, const gpu_dialect *dialect) {
     thread_place place = begin_entry(of, HD_ENTRY_PLAIN, 1, dialect);
-    LLVMValueRef x = add_indices(place.group_start, place.thread);
-    continue_if(compare(x, LLVMIntULT, place.width), place.done);
-    call(of->item, VALUES(place.block, x, place.y, place.z));
+    LLVMValueRef index = add(place.group_start, place.thread);
+    continue_if(both(place.has_row, compare(index, LLVMIntULT, load_extent(place.block, 0))), place.done);
+    call(of->item, VALUES(place.block, in_range(place.block, 0, index), place.y, place.z));
     end_entry(&place);
 }
+
+// For an item that cannot run in lockstep: its threads at least share the cost of starting.
+static void build_entry_in_turns(const kernel *of, const gpu_dialect *dialect) {
+    thread_place place = begin_entry(of, HD_ENTRY_WIDE, ITEMS_IN_TURN, dialect);
+    continue_if(place.has_row, place.done);
+    LLVMValueRef group_end = add(place.group_start, multiply(place.group_width, int32(ITEMS_IN_TURN)));
+    counted_loop items = begin_loop(add(place.group_start, place.thread),
+                                    lesser(group_end, load_extent(place.block, 0)), place.group_width);
+    call(of->item, VALUES(place.block, in_range(place.block, 0, items.index), place.y, place.z));
+    forbid_unrolling(end_loop(&items));
+    end_entry(&place);
+}
+
+// In a pack, each of these would have a warp write a few bytes to many sectors. Scattered loads do no such harm,
+// since the cache serves the neighbours.
+static bool scatters_stores(const lockstep_plan *plan) {
+    bool has_partial_store = false;
+    FOR_EACH (access, plan->analysis->accesses) {
+        if (access->is_store && !stream_of(plan, access)) return true;
+        if (!access->is_store && has_partial_store) return true; // it keeps the stores around it from merging
+        has_partial_store |= access->is_store && !is_contiguous(access);
+    }
+    return false;
+}
+
+static bool can_pack(const lockstep_plan *plan) { return !plan->has_unaligned_stream && !scatters_stores(plan); }
 
 // Each thread's access to the widest stream fills one vector, so that a warp's accesses stay dense.
 static unsigned choose_lanes(const lockstep_plan *plan) {
     if (!plan) return 0;
     int64_t widest = 0;
     FOR_EACH (access, plan->analysis->accesses) {
-        int64_t stride = access->of_base.stride < 0 ? -access->of_base.stride : access->of_base.stride;
+        int64_t stride = access->of_base.is_linear ? llabs(access->of_base.stride) : (int64_t)access->bytes;
         if (stride > widest) widest = stride;
     }
     if (!widest) return 0;
@@ -77,39 +119,40 @@ static unsigned choose_lanes(const lockstep_plan *plan) {
     // One item alone gains if its fields can be merged.
     FOR_EACH (each, plan->streams)
         if (each->access_count > 1 && each->of_base.stride % 8 == 0 && each->of_base.stride >= VECTOR_BYTES)
-            return !plan->has_unaligned_stream && plan->analysis->cost <= MOST_LOCKSTEP_COST;
+            return can_pack(plan) && plan->analysis->cost <= MOST_LOCKSTEP_COST;
     return 0;
 }
 
 // The threads of a row share its items in one of two ways. If its streams can be aligned, each takes adjacent items,
 // and the row is rotated so that the first pack starts on a boundary. If not, each takes items a group's width apart.
 // Threads at the row's end, or whose items disagree at a guard, take theirs one by one.
-static void build_wide_entry(const lockstep_plan *plan, unsigned lanes, const gpu_dialect *dialect) {
+static void build_lockstep_entry(const lockstep_plan *plan, unsigned lanes, const gpu_dialect *dialect) {
     const kernel *of = plan->analysis->of;
     packing how = {lanes, VECTOR_BYTES, .aligns_loads = true};
     LLVMValueRef find_lead = build_lead_finder(plan, how), packed = build_packed(plan, how),
                  spread = build_spread(plan, lanes);
     thread_place place = begin_entry(of, HD_ENTRY_WIDE, lanes, dialect);
+    continue_if(place.has_row, place.done);
 
-    LLVMValueRef lead = plan->has_unaligned_stream ? int64(-1) : call(find_lead, VALUES(place.block, place.y, place.z));
+    LLVMValueRef width = load_range_size(place.block, 0);
+    LLVMValueRef lead = can_pack(plan) ? call(find_lead, VALUES(place.block, place.y, place.z)) : int64(-1);
     LLVMValueRef is_packed = compare(lead, LLVMIntSGE, int64(0)), rotation = choose(is_packed, lead, int64(0));
-    LLVMValueRef step = choose(is_packed, int64(1), place.group_width);
-    LLVMValueRef first =
-        add_indices(place.group_start, choose(is_packed, multiply(place.thread, int64(lanes)), place.thread));
+    LLVMValueRef step = choose(is_packed, int64(1), widen(place.group_width));
+    LLVMValueRef in_group = choose(is_packed, multiply(place.thread, int32(lanes)), place.thread);
+    LLVMValueRef first = in_range(place.block, 0, add(place.group_start, in_group));
     LLVMValueRef x = add_indices(first, rotation), last = add_indices(x, multiply(step, int64(lanes - 1)));
 
     LLVMBasicBlockRef one_by_one = new_block("one_by_one"), unaligned = new_block("unaligned");
-    continue_if(compare(last, LLVMIntULT, place.width), one_by_one);
+    continue_if(compare(last, LLVMIntULT, width), one_by_one);
     continue_if(is_packed, unaligned);
     LLVMBuildCondBr(ir.builder, call(packed, VALUES(place.block, x, place.y, place.z)), place.done, one_by_one);
     move_to(unaligned);
-    LLVMBuildCondBr(ir.builder, call(spread, VALUES(place.block, x, place.y, place.z, place.group_width)), place.done,
-                    one_by_one);
+    LLVMBuildCondBr(ir.builder, call(spread, VALUES(place.block, x, place.y, place.z, step)), place.done, one_by_one);
 
     move_to(one_by_one);
-    counted_loop items = begin_loop(first, lesser(add_indices(first, multiply(step, int64(lanes))), place.width), step);
+    counted_loop items = begin_loop(first, lesser(add_indices(first, multiply(step, int64(lanes))), width), step);
     LLVMValueRef rotated = add_indices(items.index, rotation);
-    LLVMValueRef wrapped = choose(compare(rotated, LLVMIntULT, place.width), rotated, subtract(rotated, place.width));
+    LLVMValueRef wrapped = choose(compare(rotated, LLVMIntULT, width), rotated, subtract(rotated, width));
     call(of->item, VALUES(place.block, wrapped, place.y, place.z));
     forbid_unrolling(end_loop(&items));
     end_entry(&place);
@@ -136,12 +179,18 @@ hd_kernel_traits build_gpu_entries(const kernel *of, const gpu_dialect *dialect)
     mark_arguments_global(of);
     hd_kernel_traits traits = {.entries = {entry_name(of, HD_ENTRY_PLAIN), ""}};
     build_plain_entry(of, dialect);
-    const lockstep_plan *plan = plan_lockstep(analyze_item(of));
+    item_analysis *analysis = analyze_item(of);
+    const lockstep_plan *plan = plan_lockstep(analysis);
     traits.wide_items = choose_lanes(plan);
     if (traits.wide_items) {
-        build_wide_entry(plan, traits.wide_items, dialect);
-        traits.entries[HD_ENTRY_WIDE] = entry_name(of, HD_ENTRY_WIDE);
+        build_lockstep_entry(plan, traits.wide_items, dialect);
+        traits.wide_groups = 1;
+    } else if (analysis->cost <= MOST_COST_IN_TURN) {
+        build_entry_in_turns(of, dialect);
+        traits.wide_items = ITEMS_IN_TURN;
+        traits.wide_groups = GROUPS_FOR_TURNS;
     }
+    if (traits.wide_items) traits.entries[HD_ENTRY_WIDE] = entry_name(of, HD_ENTRY_WIDE);
     release_item(of);
     return traits;
 }

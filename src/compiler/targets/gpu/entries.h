@@ -6,7 +6,7 @@
 typedef enum { THREAD_IN_GROUP, GROUP_IN_GRID, GROUP_SIZE } gpu_index;
 
 typedef struct {
-    LLVMValueRef (*read_index)(gpu_index which, unsigned dimension); // as an i64
+    LLVMValueRef (*read_index)(gpu_index which, unsigned dimension); // as an i32
     void (*mark_entry)(LLVMValueRef entry, const kernel *of);        // its one parameter points to the launch block
 } gpu_dialect;
 

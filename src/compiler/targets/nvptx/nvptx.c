@@ -13,9 +13,7 @@
 static LLVMValueRef read_index(gpu_index which, unsigned dimension) {
     static const char *const registers[] = {
         [THREAD_IN_GROUP] = "tid", [GROUP_IN_GRID] = "ctaid", [GROUP_SIZE] = "ntid"};
-    LLVMValueRef value =
-        call_named(format("llvm.nvvm.read.ptx.sreg.%s.%c", registers[which], "xyz"[dimension]), ir.i32, NULL, 0);
-    return LLVMBuildZExt(ir.builder, value, ir.i64, "");
+    return call_named(format("llvm.nvvm.read.ptx.sreg.%s.%c", registers[which], "xyz"[dimension]), ir.i32, NULL, 0);
 }
 
 static void mark_entry(LLVMValueRef entry, const kernel *of) {

@@ -185,7 +185,7 @@ static hd_status launch(hd_device *device, void *stream, const hd_function *func
     block->origin[0] = block->origin[1] = block->origin[2] = 0;
     do {
         unsigned groups[3];
-        hd_grid_groups(&plan, block, groups);
+        hd_grid_measure(&plan, block, groups);
         TRY(CALL(device, cuLaunchKernel, function->entries[plan.entry].handle, groups[0], groups[1], groups[2],
                  plan.group[0], plan.group[1], plan.group[2], 0, stream, parameters, NULL));
     } while (hd_grid_advance(&plan, block));

@@ -1,0 +1,14 @@
+#!/usr/bin/env bash
+# Runs clang-tidy on every C source, and through them on every header. Kernel files are in no compilation database, so
+# the flags stand here.
+set -euo pipefail
+cd "$(dirname "$0")/.."
+flags=(-std=gnu17 -D_GNU_SOURCE -D__HEDDLE__ -Iinclude -Isrc -isystem "$(llvm-config-22 --includedir)" -fopenmp
+    -Wall -Wextra -Wshadow -DFACTOR=2 -DHEDDLE_{CLANG,CLANG_VERSION,VERSION}'=""')
+skipped=(-name header_agreement.c) # unless there is a cuda.h
+if [[ -e /usr/local/cuda/include/cuda.h ]]; then
+    flags+=(-isystem /usr/local/cuda/include)
+    skipped=(-false)
+fi
+find src tests bench examples -name '*.c' ! "${skipped[@]}" -print0 |
+    xargs -0 -P "$(nproc)" -I{} clang-tidy-22 --quiet {} -- "${flags[@]}"
