@@ -28,7 +28,7 @@ typedef enum { APART, MAYBE_IN_PLACE } aliasing;
     X(read_after_write, uint32_t, uint32_t, 1, MAYBE_IN_PLACE, c[i] = b[i] ^ 9; c[i] += a[i]) \
     X(interleaved, uint32_t, uint32_t, 2, MAYBE_IN_PLACE, c[2 * i + 1] = a[2 * i]; c[2 * i] = a[2 * i + 1] + 1) \
     X(interleaved_stores, uint32_t, uint32_t, 2, MAYBE_IN_PLACE, c[2 * i] = 1; b[2 * i] = (uint32_t)i; c[2 * i + 1] = 3) \
-    X(stencil, uint32_t, uint32_t, 1, APART, c[i] = a[i - 1] + 2 * a[i] + a[i + 1] + b[i - w % 4096] + b[i + 2]) \
+    X(stencil, uint32_t, uint32_t, 1, APART, c[i] = (a + i)[-1] + 2 * a[i] + a[i + 1] + *(b + i - w % 4096) + b[i + 2]) \
     X(interior, float, float, 1, APART, c[i + 1] = a[i] + a[i + 1] + a[i + 2]) \
     X(guarded, uint16_t, uint16_t, 1, APART, if (x > 2 && x + 5 < width && y != 1) c[i] = a[i - 1]) \
     X(chequered, uint32_t, uint32_t, 1, MAYBE_IN_PLACE, if ((x + y) % 2) c[i] = a[i]) \

@@ -22,8 +22,9 @@ test_an_uncollected_error_is_reported() {
     says "no hd_wait collected" "source is NULL"
 }
 
+# The child cannot release what the parent's driver holds.
 test_fork() {
-    succeeds "$scenarios" fork_after_use
+    ASAN_OPTIONS=detect_leaks=0 succeeds "$scenarios" fork_after_use
     says_times 2 "cpu:0 ran 1"
     says "parent goes on with 1"
     if [[ $HEDDLE_DEVICE == cpu* ]]; then
