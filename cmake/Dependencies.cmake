@@ -32,5 +32,7 @@ find_library(HEDDLE_XXHASH_LIBRARY libxxhash.a)
 heddle_require(HEDDLE_XXHASH_LIBRARY "xxHash's static library" libxxhash-dev)
 find_library(HEDDLE_CJSON_LIBRARY cjson)
 heddle_require(HEDDLE_CJSON_LIBRARY "cJSON" libcjson-dev)
+find_library(HEDDLE_ELF_LIBRARY elf)
+heddle_require(HEDDLE_ELF_LIBRARY "libelf" libelf-dev)
 
 find_package(Threads REQUIRED)

@@ -26,7 +26,7 @@ set_target_properties(heddle PROPERTIES VERSION ${PROJECT_VERSION} SOVERSION 0)
 
 sources_in(sources tool)
 add_executable(heddle_tool ${sources})
-target_link_libraries(heddle_tool PRIVATE heddle_runtime "${HEDDLE_CJSON_LIBRARY}")
+target_link_libraries(heddle_tool PRIVATE heddle_runtime "${HEDDLE_CJSON_LIBRARY}" "${HEDDLE_ELF_LIBRARY}")
 set_target_properties(heddle_tool PROPERTIES OUTPUT_NAME heddle)
 
 sources_in(sources compiler/support)
@@ -38,12 +38,16 @@ add_executable(heddle-cc ${sources})
 target_compile_definitions(heddle-cc PRIVATE HEDDLE_CLANG="${HEDDLE_CLANG}" HEDDLE_CLANG_VERSION="${llvm_version}")
 target_link_libraries(heddle-cc PRIVATE heddle_compiler_support)
 
+add_executable(heddle-probe compiler/probe/main.c)
+target_link_libraries(heddle-probe PRIVATE heddle_runtime)
+
 sources_in(sources compiler/ir compiler/passes compiler/targets compiler/lower)
 add_executable(heddle-lower ${sources})
 target_include_directories(heddle-lower SYSTEM PRIVATE "${llvm_includedir}")
 target_link_libraries(heddle-lower PRIVATE heddle_compiler_support "${HEDDLE_LLVM_LIBRARY}")
-set_target_properties(heddle-lower PROPERTIES RUNTIME_OUTPUT_DIRECTORY "${PROJECT_BINARY_DIR}/libexec/heddle"
-                                              INSTALL_RPATH_USE_LINK_PATH ON)
+target_compile_definitions(heddle-lower PRIVATE HEDDLE_LLD="${llvm_bindir}/ld.lld")
+set_target_properties(heddle-lower heddle-probe PROPERTIES RUNTIME_OUTPUT_DIRECTORY "${PROJECT_BINARY_DIR}/libexec/heddle"
+                                                           INSTALL_RPATH_USE_LINK_PATH ON)
 
 # The library that is linked into kernels. Its module flags go, so that they cannot clash with a user's.
 sources_in(sources device)
@@ -68,10 +72,10 @@ endforeach()
 
 # All that heddle-cc needs in order to work.
 add_custom_target(heddle_toolchain ALL DEPENDS "${device_library}")
-add_dependencies(heddle_toolchain heddle-cc heddle-lower heddle)
+add_dependencies(heddle_toolchain heddle-cc heddle-lower heddle-probe heddle)
 
 install(TARGETS heddle-cc heddle_tool DESTINATION bin)
 install(TARGETS heddle DESTINATION lib)
-install(TARGETS heddle-lower DESTINATION libexec/heddle)
+install(TARGETS heddle-lower heddle-probe DESTINATION libexec/heddle)
 install(FILES "${device_library}" DESTINATION lib/heddle)
 install(DIRECTORY "${PROJECT_SOURCE_DIR}/include" DESTINATION .)

@@ -19,7 +19,7 @@ for processor in x86-64-v3 x86-64-v4 znver3 znver4 znver5 icelake-server sapphir
     clang-22 -O3 -march=$processor -fopenmp bench/with_openmp.c "$pack/bench/harness.o" -o "$pack/bench/with_clang_$processor"
 done
 
-ldd "$pack"/{bin/heddle,tests/conformance,bench/with_clang_x86-64-v3} | awk '$1 ~ /^lib(cjson|cmocka|omp)/ { print $3 }' |
+ldd "$pack"/{bin/heddle,tests/conformance,bench/with_clang_x86-64-v3} | awk '$1 ~ /^lib(cjson|elf|cmocka|omp)/ { print $3 }' |
     xargs cp -t "$pack/lib"
 tar -C "$build" -czf "$build/heddle-pack.tar.gz" pack
 echo "Copy $build/heddle-pack.tar.gz to the other machine, unpack it, and run pack/run."

@@ -4,7 +4,7 @@
 set -euo pipefail
 cd "$(dirname "$0")/.."
 flags=(-std=gnu17 -D_GNU_SOURCE -D__HEDDLE__ -Iinclude -Isrc -isystem "$(llvm-config-22 --includedir)" -fopenmp
-    -Wall -Wextra -Wshadow -DFACTOR=2 -DHEDDLE_{CLANG,CLANG_VERSION,VERSION}'=""')
+    -Wall -Wextra -Wshadow -DFACTOR=2 -DHEDDLE_{CLANG,CLANG_VERSION,LLD,VERSION}'=""')
 skipped=(-name header_agreement.c) # unless there is a cuda.h
 if [[ -e /usr/local/cuda/include/cuda.h ]]; then
     flags+=(-isystem /usr/local/cuda/include)

@@ -21,6 +21,11 @@ typedef struct hd_launch_block {
     _Alignas(HD_BLOCK_ALIGNMENT) unsigned char arguments[HD_MAX_ARGUMENT_BYTES];
 } hd_launch_block;
 
+// What an entry point reads of the block.
+static inline uint32_t hd_block_bytes(uint32_t argument_bytes) {
+    return (uint32_t)offsetof(hd_launch_block, arguments) + (argument_bytes + 7) / 8 * 8;
+}
+
 // Runs the items from `begin` up to `end`, numbered with dimension 0 fastest.
 typedef void hd_native_entry(const hd_launch_block *block, uint64_t begin, uint64_t end);
 

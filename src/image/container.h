@@ -26,17 +26,30 @@ typedef struct {
 
 // What one image made of one kernel.
 typedef struct {
-    const char *entries[HD_ENTRY_KINDS]; // symbols; an absent entry is empty
+    const char *entries[HD_ENTRY_KINDS]; // symbols; an absent entry is empty, and both are for a kernel left out
     uint32_t wide_items;                 // how many items the wide entry takes at once
     uint32_t wide_groups;                // on a GPU: how many groups each compute unit must get for that to pay
     uint32_t item_bytes;                 // on the CPU: memory that one item streams through
     uint32_t item_cost;                  // on the CPU: about its instructions, or 0 if it loops or calls
 } hd_kernel_traits;
 
+// What not every device of an architecture can do. Stored in images: append only.
+enum {
+    HD_FEATURE_DOUBLE = 1 << 0,
+    HD_FEATURE_HALF = 1 << 1,
+    HD_FEATURE_WIDE_ATOMICS = 1 << 2,
+    HD_FEATURE_COUNT = 3,
+};
+
+// Such as "double".
+const char *hd_feature_name(unsigned bit);
+
 typedef struct {
-    const hd_architecture *architecture; // NULL for an image of a kind that this release does not know
+    hd_target target; // with no architecture for an image of a kind that this release does not know
     hd_format format;
     uint32_t isa_version;
+    uint32_t features;          // that its kernels need
+    const char *driver_options; // for the compiler in the device's driver
     hd_kernel_traits *kernels;
 
     // One zstd frame. A native image has none, since its code is linked into the object.
@@ -48,7 +61,13 @@ typedef struct {
     uint32_t kernel_count, image_count;
     hd_signature *kernels;
     hd_image *images;
+    const char *source;    // the file's name, without its folder
+    uint64_t stored_bytes; // set by the reader: where the next container of a section may start
 } hd_container;
+
+static inline bool hd_image_holds(const hd_image *image, size_t kernel) {
+    return *image->kernels[kernel].entries[HD_ENTRY_PLAIN];
+}
 
 typedef enum { HD_READ_OK, HD_READ_FOREIGN, HD_READ_NEWER, HD_READ_DAMAGED, HD_READ_NO_MEMORY } hd_read_result;
 

@@ -79,11 +79,13 @@ static void take_image(cursor *in, cursor *payloads, hd_image *image, uint32_t k
     uint32_t family = take_u32(in);
     const char *architecture = take_text(in);
     uint32_t format = take_u32(in);
-    if (family < HD_FAMILY_COUNT && format < HD_FORMAT_COUNT) {
-        image->architecture = hd_architecture_find((hd_family_id)family, architecture);
-        image->format = (hd_format)format;
-    }
     image->isa_version = take_u32(in);
+    image->features = take_u32(in);
+    image->driver_options = take_text(in);
+    if (family < HD_FAMILY_COUNT && format < HD_FORMAT_COUNT && image->features < 1U << HD_FEATURE_COUNT)
+        image->target = hd_target_parse((hd_family_id)family, architecture);
+    image->format = format < HD_FORMAT_COUNT ? (hd_format)format : HD_FORMAT_COUNT;
+    require(in, (family == HD_FAMILY_CPU) == (format == HD_FORMAT_NATIVE));
     image->payload_bytes = take_u64(in);
     image->payload_checksum = take_u64(in);
     image->code_bytes = take_u64(in);
@@ -100,6 +102,11 @@ static void take_image(cursor *in, cursor *payloads, hd_image *image, uint32_t k
         traits->item_cost = take_u32(in);
         require(in, !*traits->entries[HD_ENTRY_WIDE] || traits->wide_items > 0);
     }
+}
+
+const char *hd_feature_name(unsigned bit) {
+    static const char *const names[HD_FEATURE_COUNT] = {"double", "_Float16", "64-bit atomics"};
+    return names[bit];
 }
 
 uint32_t hd_container_version(const void *bytes) {
@@ -131,6 +138,7 @@ hd_read_result hd_container_read(const void *bytes, size_t size, hd_container *o
 
     cursor index = {(const char *)bytes + sizeof header, header.index_bytes, HD_READ_OK};
     cursor payloads = {index.at + index.left, header.total_bytes - sizeof header - index.left, HD_READ_OK};
+    out->source = take_text(&index);
     out->kernel_count = take_u32(&index);
     out->kernels = make_array(&index, &out->kernel_count, sizeof(hd_signature));
     for (uint32_t k = 0; k < out->kernel_count; k++) take_signature(&index, &out->kernels[k]);
@@ -138,6 +146,7 @@ hd_read_result hd_container_read(const void *bytes, size_t size, hd_container *o
     out->images = make_array(&index, &out->image_count, sizeof(hd_image));
     for (uint32_t i = 0; i < out->image_count; i++) take_image(&index, &payloads, &out->images[i], out->kernel_count);
     require(&index, index.left == 0);
+    out->stored_bytes = header.total_bytes;
     return index.result;
 }
 

@@ -46,10 +46,12 @@ static void put_signature(FILE *out, const hd_signature *kernel) {
 }
 
 static void put_image(FILE *out, const hd_image *image, uint32_t kernel_count) {
-    put_u32(out, image->architecture->family);
-    put_text(out, image->architecture->name);
+    put_u32(out, image->target.architecture->family);
+    put_text(out, hd_target_spell(image->target).text);
     put_u32(out, image->format);
     put_u32(out, image->isa_version);
+    put_u32(out, image->features);
+    put_text(out, image->driver_options ? image->driver_options : "");
     put_u64(out, image->payload_bytes);
     put_u64(out, image->payload_checksum);
     put_u64(out, image->code_bytes);
@@ -71,6 +73,7 @@ bool hd_container_write(const hd_container *container, char **bytes, size_t *siz
     memcpy(header.magic, HD_CONTAINER_MAGIC, sizeof header.magic);
     fwrite(&header, sizeof header, 1, out);
 
+    put_text(out, container->source);
     put_u32(out, container->kernel_count);
     for (uint32_t k = 0; k < container->kernel_count; k++) put_signature(out, &container->kernels[k]);
     put_u32(out, container->image_count);

@@ -7,18 +7,24 @@
 
 #include "image/container.h"
 #include "runtime/error.h"
+#include <heddle/device.h>
 #include <heddle/memory.h>
 
 enum { HD_MAX_DEVICES_PER_BACKEND = 32, HD_MAX_DEVICES = HD_MAX_DEVICES_PER_BACKEND * HD_FAMILY_COUNT };
 
 typedef struct hd_backend hd_backend;
 
+enum { HD_TYPE_CPU = 1 << 0, HD_TYPE_GPU = 1 << 1 };
+
 typedef struct {
-    // Set by the back end.
-    char name[128];
+    // Set by the back end, as are the numbers in `info` and its `is_gpu`.
+    char name[128], vendor[64], architecture[64];
     unsigned level; // as in hd_architecture
-    unsigned compute_units;
-    size_t memory_bytes;
+    hd_modes modes;
+    unsigned missing_features; // of those that an image may need
+    void *state;               // the back end's own
+
+    hd_device_info info;
 
     // Set by the public layer.
     const hd_backend *backend;
@@ -28,9 +34,17 @@ typedef struct {
     bool forked;
 } hd_device;
 
+typedef struct {
+    hd_device devices[HD_MAX_DEVICES_PER_BACKEND];
+    unsigned count;
+    hd_message absence;     // why `count` is 0
+    hd_message passed_over; // a line for each device that is there and cannot be used
+} hd_device_list;
+
 // A kernel that is ready to run on one device.
 typedef struct {
     const hd_kernel_traits *traits;
+    uint32_t block_bytes; // that its entry points read
     union {
         void *handle;
         hd_native_entry *native;
@@ -39,17 +53,20 @@ typedef struct {
 
 struct hd_backend {
     hd_family_id family;
-    bool is_gpu;
+    unsigned device_types; // that it may have
+    bool shares_memory;    // each of its devices can copy the others' memory, and its kernels reach their host memory
 
     // Called once. A failure says why the back end is absent.
-    hd_status (*discover)(hd_device devices[HD_MAX_DEVICES_PER_BACKEND], unsigned *count);
+    hd_status (*discover)(hd_device_list *list);
+    // Optional, where `discover` is slow even with no GPU. False if the system shows none that it could drive.
+    bool (*may_have_gpu)(void);
     // Optional. Runs in the child, and restores the back end. Without it, devices found before a fork are spoiled.
     void (*recover_from_fork)(void);
 
     // Optional. Refuses, without calling the driver, an image that fits the device but not its driver.
-    hd_status (*admit_image)(const hd_image *image);
+    hd_status (*admit_image)(const hd_device *, const hd_image *image);
     // These three are for images that are not native. HD_ERROR_NO_IMAGE from `load` lets the next best be tried.
-    hd_status (*load)(hd_device *, const char *code, void **program);
+    hd_status (*load)(hd_device *, const hd_image *image, const char *code, void **program);
     hd_status (*find_entry)(hd_device *, void *program, const char *symbol, void **handle);
     void (*unload)(hd_device *, void *program); // after the work that is still running
 
@@ -82,6 +99,8 @@ struct hd_backend {
 };
 
 extern const hd_backend *const hd_backends[HD_FAMILY_COUNT];
+
+static inline unsigned hd_type_of(const hd_device *device) { return device->info.is_gpu ? HD_TYPE_GPU : HD_TYPE_CPU; }
 
 static inline bool hd_has_streams(const hd_device *device) { return device->backend->stream_create; }
 

@@ -37,3 +37,9 @@ hd_block hd_blocks_overlapping(const void *address, size_t bytes);
 // Likewise for one address, but memory that a vendor's driver knows gets its `device` and `space`. Plain memory is in
 // HD_PLAIN.
 hd_block hd_locate(const void *pointer);
+
+// Whether the device's driver takes that memory for its own. To any other it is plain memory, or out of reach.
+static inline bool hd_is_known_to(const hd_block *place, const hd_device *device) {
+    return place->device == device ||
+           (place->device && place->device->backend == device->backend && device->backend->shares_memory);
+}

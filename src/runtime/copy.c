@@ -1,11 +1,13 @@
+#include "runtime/arithmetic.h"
 #include "runtime/devices.h"
 #include "runtime/pool.h"
 #include "runtime/queue.h"
 
+#include <stdlib.h>
 #include <string.h>
 
 // Up to this size, a plain source is parked in pinned memory, so that the caller need not wait for the queue.
-enum { MOST_STAGED_BYTES = 1 << 20 };
+enum { MOST_STAGED_BYTES = 1 << 20, RELAY_BYTES = 8 << 20 };
 
 typedef struct {
     void *to;
@@ -55,31 +57,49 @@ static hd_status copy_through_stage(hd_queue *queue, const copy_request *copy) {
     return status;
 }
 
-static bool is_known_to(const hd_block *place, const hd_device *device) {
-    return place->device && place->device->backend == device->backend;
-}
-
 // A stream never holds unfinished work on plain memory. That is why a plain source can be read at once.
 static hd_status copy_on_stream(hd_queue *queue, const copy_request *copy) {
     hd_device *device = queue->device;
-    if (!is_known_to(&copy->to_place, device)) return copy_and_wait(device, queue->stream, copy);
-    if (is_known_to(&copy->from_place, device))
+    if (!hd_is_known_to(&copy->to_place, device)) return copy_and_wait(device, queue->stream, copy);
+    if (hd_is_known_to(&copy->from_place, device))
         return device->backend->copy(device, queue->stream, copy->to, copy->from, copy->bytes);
     // The owner of a shared stream may have queued a write to the source.
     if (copy->bytes > MOST_STAGED_BYTES || queue->shares_stream) return copy_and_wait(device, queue->stream, copy);
     return copy_through_stage(queue, copy);
 }
 
-static hd_device *gpu_that_holds(const hd_block *place) {
-    return place->space == HD_DEVICE && place->device->backend->is_gpu ? place->device : NULL;
+// The device whose driver alone can reach that memory, or NULL.
+static hd_device *keeper_of(const hd_block *place) {
+    return place->space == HD_DEVICE && hd_has_streams(place->device) ? place->device : NULL;
 }
 
-static hd_status copy_at_once(hd_device *device, const copy_request *copy) {
-    hd_device *gpu = gpu_that_holds(&copy->to_place);
-    if (!gpu) gpu = gpu_that_holds(&copy->from_place);
-    if (!gpu) return device->backend->copy(device, NULL, copy->to, copy->from, copy->bytes);
-    TRY(hd_device_check_fork(gpu));
-    return copy_and_wait(gpu, NULL, copy);
+static bool is_out_of_reach(const hd_block *place, const hd_device *device) {
+    return keeper_of(place) && !hd_is_known_to(place, device);
+}
+
+static hd_status copy_by_keeper(const hd_block *place, void *to, const void *from, size_t bytes) {
+    TRY(hd_device_check_fork(place->device));
+    return copy_and_wait(place->device, NULL, &(copy_request){to, from, .bytes = bytes});
+}
+
+// Two drivers that do not know each other's memory pass it through the host's.
+static hd_status relay(const copy_request *copy) {
+    char *buffer = malloc(hd_min(copy->bytes, RELAY_BYTES));
+    hd_status status = buffer ? HD_OK : hd_fail_no_memory();
+    for (size_t done = 0; done < copy->bytes && status == HD_OK; done += RELAY_BYTES) {
+        size_t bytes = hd_min(copy->bytes - done, RELAY_BYTES);
+        status = copy_by_keeper(&copy->from_place, buffer, (const char *)copy->from + done, bytes);
+        if (status == HD_OK) status = copy_by_keeper(&copy->to_place, (char *)copy->to + done, buffer, bytes);
+    }
+    free(buffer);
+    return status;
+}
+
+static hd_status copy_for_another_device(hd_queue *queue, const copy_request *copy) {
+    if (hd_has_streams(queue->device)) TRY(queue->device->backend->stream_wait(queue->device, queue->stream));
+    const hd_block *kept = keeper_of(&copy->to_place) ? &copy->to_place : &copy->from_place;
+    if (is_out_of_reach(&copy->from_place, kept->device)) return relay(copy);
+    return copy_by_keeper(kept, copy->to, copy->from, copy->bytes);
 }
 
 static hd_status submit(hd_queue *queue, void *to, const void *from, size_t bytes) {
@@ -87,7 +107,10 @@ static hd_status submit(hd_queue *queue, void *to, const void *from, size_t byte
     copy_request copy = {to, from, bytes, hd_locate(to), hd_locate(from)};
     TRY(check(&copy));
     if (to == from) return HD_OK;
-    return hd_has_streams(queue->device) ? copy_on_stream(queue, &copy) : copy_at_once(queue->device, &copy);
+    hd_device *device = queue->device;
+    if (is_out_of_reach(&copy.to_place, device) || is_out_of_reach(&copy.from_place, device))
+        return copy_for_another_device(queue, &copy);
+    return hd_has_streams(device) ? copy_on_stream(queue, &copy) : device->backend->copy(device, NULL, to, from, bytes);
 }
 
 hd_status hd_copy(hd_queue *queue, void *to, const void *from, size_t bytes) {

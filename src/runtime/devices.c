@@ -1,5 +1,7 @@
 #include "runtime/devices.h"
 
+#include "runtime/visibility.h"
+
 #include <pthread.h>
 #include <stdatomic.h>
 #include <stdio.h>
@@ -12,7 +14,7 @@ static void discover(hd_family_id family) {
     hd_device_list *list = &lists[family];
     hd_message earlier;
     hd_save_error(&earlier);
-    if (hd_backends[family]->discover(list->devices, &list->count) != HD_OK) {
+    if (hd_backends[family]->discover(list) != HD_OK) {
         list->count = 0;
         hd_save_error(&list->absence);
     }
@@ -24,6 +26,14 @@ static void discover(hd_family_id family) {
         device->ordinal = ordinal;
         device->slot = family * HD_MAX_DEVICES_PER_BACKEND + ordinal;
         snprintf(device->id, sizeof device->id, "%s:%u", hd_families[family].name, ordinal);
+
+        hd_device_info *info = &device->info;
+        info->id = device->id;
+        info->backend = hd_families[family].name;
+        info->name = device->name;
+        info->vendor = device->vendor;
+        info->architecture = device->architecture;
+        info->has_double = !(device->missing_features & HD_FEATURE_DOUBLE);
     }
 }
 
@@ -39,18 +49,43 @@ hd_device_list *hd_devices(hd_family_id family) {
     return &lists[family];
 }
 
+hd_status hd_visible_devices(hd_device_set *out) {
+    out->count = 0;
+    hd_visibility visibility;
+    TRY(hd_visibility_read(&visibility));
+    for (hd_family_id family = 0; family < HD_FAMILY_COUNT; family++) {
+        if (hd_hider_of_backend(&visibility, hd_backends[family])) continue;
+        hd_device_list *list = hd_devices(family);
+        for (hd_device *device = list->devices; device < list->devices + list->count; device++)
+            if (!hd_hider_of_device(&visibility, device)) out->devices[out->count++] = device;
+    }
+    return HD_OK;
+}
+
+hd_message hd_explain_absences(hd_family_id family) {
+    hd_message lines = {""};
+    hd_visibility visibility;
+    if (hd_visibility_read(&visibility) != HD_OK) return lines;
+    const char *name = hd_families[family].name, *hider = hd_hider_of_backend(&visibility, hd_backends[family]);
+    if (hider) {
+        hd_message_append(&lines, "no %s device: %s hides this back end; change or unset it\n", name, hider);
+        return lines;
+    }
+    const hd_device_list *list = hd_devices(family);
+    if (!list->count) hd_message_append(&lines, "no %s device: %s\n", name, list->absence.text);
+    hd_message_append(&lines, "%s", list->passed_over.text);
+    for (const hd_device *device = list->devices; device < list->devices + list->count; device++)
+        if ((hider = hd_hider_of_device(&visibility, device)))
+            hd_message_append(&lines, "%s (%s) is hidden by %s; change or unset it\n", device->id, device->name, hider);
+    return lines;
+}
+
 hd_status hd_device_check_fork(const hd_device *device) {
     if (!device->forked) return HD_OK;
     return hd_fail(HD_ERROR_FORKED,
                    "%s was in use before fork(), and its driver does not work in the child; fork before the first "
                    "queue is made, call exec, or select \"cpu\" in the child",
                    device->id);
-}
-
-hd_architecture_name hd_device_architecture(const hd_device *device) {
-    hd_architecture_name name;
-    snprintf(name.text, sizeof name.text, "%s%u", hd_families[device->backend->family].prefix, device->level);
-    return name;
 }
 
 void hd_devices_after_fork(void) {

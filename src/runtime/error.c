@@ -7,16 +7,23 @@
 
 static _Thread_local hd_message last;
 
-static void append(const char *format, va_list arguments) {
-    size_t length = strlen(last.text);
-    vsnprintf(last.text + length, sizeof last.text - length, format, arguments);
+static void append(hd_message *message, const char *format, va_list arguments) {
+    size_t length = strlen(message->text);
+    vsnprintf(message->text + length, sizeof message->text - length, format, arguments);
+}
+
+void hd_message_append(hd_message *message, const char *format, ...) {
+    va_list arguments;
+    va_start(arguments, format);
+    append(message, format, arguments);
+    va_end(arguments);
 }
 
 hd_status hd_fail(hd_status status, const char *format, ...) {
     va_list arguments;
     va_start(arguments, format);
     last.text[0] = '\0';
-    append(format, arguments);
+    append(&last, format, arguments);
     va_end(arguments);
     return status;
 }
@@ -24,7 +31,7 @@ hd_status hd_fail(hd_status status, const char *format, ...) {
 hd_status hd_extend_error(hd_status status, const char *format, ...) {
     va_list arguments;
     va_start(arguments, format);
-    append(format, arguments);
+    append(&last, format, arguments);
     va_end(arguments);
     return status;
 }
@@ -34,7 +41,7 @@ hd_status hd_prefix_error(hd_status status, const char *format, ...) {
     va_list arguments;
     va_start(arguments, format);
     last.text[0] = '\0';
-    append(format, arguments);
+    append(&last, format, arguments);
     va_end(arguments);
     return hd_extend_error(status, ": %s", cause.text);
 }

@@ -4,7 +4,7 @@
 #include "text/words.h"
 #include <heddle/status.h>
 
-enum { HD_MESSAGE_BYTES = 2048 };
+enum { HD_MESSAGE_BYTES = 4096 };
 
 // Each gives back `status`. No argument may be hd_last_error() itself.
 PRINTF_LIKE(2) hd_status hd_fail(hd_status status, const char *format, ...);
@@ -18,6 +18,8 @@ typedef struct {
 } hd_message;
 void hd_save_error(hd_message *message);
 hd_status hd_restore_error(hd_status status, const hd_message *message);
+
+PRINTF_LIKE(2) void hd_message_append(hd_message *message, const char *format, ...);
 
 #define TRY(call)                           \
     do {                                    \

@@ -121,7 +121,6 @@ hd_space hd_pointer_space(hd_queue *queue, const void *pointer) {
         return HD_PLAIN;
     }
     hd_block place = hd_locate(pointer);
-    if (!place.device || place.state == HD_BLOCK_FREED || place.device->backend != queue->device->backend)
-        return HD_PLAIN;
+    if (!hd_is_known_to(&place, queue->device) || place.state == HD_BLOCK_FREED) return HD_PLAIN;
     return place.space == HD_DEVICE && place.device != queue->device ? HD_PLAIN : place.space;
 }

@@ -8,18 +8,18 @@
 #include <pthread.h>
 #include <stdatomic.h>
 #include <stdlib.h>
+#include <string.h>
 
+// What one device has of a module. A kernel takes the best image that holds it, so several may be loaded.
 typedef struct {
     hd_device *device;
-    const hd_image *image;
-    uint32_t native_index; // of the image, among the native ones
-    void *program;
-    hd_function *_Atomic functions[]; // by kernel
-} loaded_image;
+    void *_Atomic *programs;         // by image
+    hd_function *_Atomic *functions; // by kernel
+} residence;
 
 typedef struct hd_module {
     hd_container container;
-    loaded_image *_Atomic loaded[HD_MAX_DEVICES];
+    residence *_Atomic residences[HD_MAX_DEVICES];
 } hd_module;
 
 static pthread_mutex_t list_lock = PTHREAD_MUTEX_INITIALIZER;
@@ -43,17 +43,20 @@ static hd_status fail_newer(const char *what, uint32_t found, uint32_t known) {
                    what, found, known);
 }
 
-static void destroy_loaded(loaded_image *loaded, uint32_t kernel_count) {
-    if (!loaded) return;
-    if (loaded->program && !loaded->device->forked) loaded->device->backend->unload(loaded->device, loaded->program);
-    for (uint32_t k = 0; k < kernel_count; k++) free(loaded->functions[k]);
-    free(loaded);
+static void destroy_residence(residence *on, const hd_container *container) {
+    if (!on) return;
+    for (uint32_t i = 0; on->programs && i < container->image_count; i++)
+        if (on->programs[i] && !on->device->forked) on->device->backend->unload(on->device, on->programs[i]);
+    for (uint32_t k = 0; on->functions && k < container->kernel_count; k++) free(on->functions[k]);
+    free(on->programs);
+    free(on->functions);
+    free(on);
 }
 
 static void destroy_module(hd_module *module) {
     if (!module) return;
     for (unsigned slot = 0; slot < HD_MAX_DEVICES; slot++)
-        destroy_loaded(module->loaded[slot], module->container.kernel_count);
+        destroy_residence(module->residences[slot], &module->container);
     hd_container_release(&module->container);
     free(module);
 }
@@ -80,85 +83,89 @@ static hd_status open_module(hd_module_record *record, hd_module **out) {
     return HD_OK;
 }
 
-static hd_status load_program(const hd_container *container, loaded_image *loaded) {
-    if (loaded->image->format == HD_FORMAT_NATIVE) {
-        for (const hd_image *image = container->images; image != loaded->image; image++)
-            loaded->native_index += image->format == HD_FORMAT_NATIVE;
-        return HD_OK;
-    }
+// NULL if out of memory.
+static residence *residence_on(hd_module *module, hd_device *device) {
+    residence *known = module->residences[device->slot];
+    if (known) return known;
+    residence *made = malloc(sizeof *made);
+    if (!made) return NULL;
+    *made = (residence){device, calloc(module->container.image_count, sizeof *made->programs),
+                        calloc(module->container.kernel_count, sizeof *made->functions)};
+    if (made->programs && made->functions &&
+        atomic_compare_exchange_strong(&module->residences[device->slot], &known, made))
+        return made;
+    destroy_residence(made, &module->container);
+    return known;
+}
+
+static hd_status load_program(hd_device *device, const hd_image *image, void *_Atomic *kept) {
+    if (*kept) return HD_OK;
     char *code;
-    hd_read_result result = hd_image_unpack(loaded->image, &code);
+    hd_read_result result = hd_image_unpack(image, &code);
     if (result != HD_READ_OK) return fail_unreadable(result);
-    hd_status status = loaded->device->backend->load(loaded->device, code, &loaded->program);
+    void *program = NULL, *known = NULL;
+    hd_status status = device->backend->load(device, image, code, &program);
     free(code);
+    if (status == HD_OK && !atomic_compare_exchange_strong(kept, &known, program))
+        device->backend->unload(device, program);
     return status;
 }
 
-static hd_status load_best_image(const hd_container *container, const char *kernel, loaded_image *loaded) {
-    loaded->image = hd_next_image(container, loaded->device, NULL);
-    if (!loaded->image) return hd_explain_no_image(container, loaded->device, kernel);
+static void find_native_entries(const hd_module_record *record, const hd_image *image, size_t kernel,
+                                hd_function *function) {
+    size_t earlier = 0;
+    for (const hd_image *each = record->state->container.images; each != image; each++)
+        earlier += each->format == HD_FORMAT_NATIVE;
+    for (int kind = 0; kind < HD_ENTRY_KINDS; kind++)
+        function->entries[kind].native =
+            record->native_entries[(earlier * record->kernel_count + kernel) * HD_ENTRY_KINDS + kind];
+}
+
+static hd_status take_from_image(const hd_module_record *record, residence *on, const hd_image *image, size_t kernel,
+                                 hd_function *function) {
+    const hd_container *container = &record->state->container;
+    *function = (hd_function){&image->kernels[kernel],
+                              .block_bytes = hd_block_bytes(container->kernels[kernel].argument_bytes)};
+    if (image->format == HD_FORMAT_NATIVE) {
+        find_native_entries(record, image, kernel, function);
+        return HD_OK;
+    }
+    void *_Atomic *program = &on->programs[image - container->images];
+    TRY(load_program(on->device, image, program));
+    for (int kind = 0; kind < HD_ENTRY_KINDS; kind++)
+        if (*function->traits->entries[kind])
+            TRY(on->device->backend->find_entry(on->device, *program, function->traits->entries[kind],
+                                                &function->entries[kind].handle));
+    return HD_OK;
+}
+
+static hd_status take_from_best_image(const hd_module_record *record, residence *on, size_t kernel,
+                                      hd_function *function) {
+    const hd_container *container = &record->state->container;
+    const hd_image *image = hd_next_image(container, kernel, on->device, NULL);
+    if (!image) return hd_explain_no_image(container, kernel, on->device);
     for (;;) {
-        hd_status status = load_program(container, loaded);
+        hd_status status = take_from_image(record, on, image, kernel, function);
         if (status == HD_OK) return HD_OK;
-        hd_prefix_error(status, "cannot load kernel '%s' (%s %s) on %s", kernel, loaded->image->architecture->name,
-                        hd_format_name(loaded->image->format), loaded->device->id);
+        hd_prefix_error(status, "cannot load kernel '%s' (%s %s) on %s", container->kernels[kernel].name,
+                        hd_target_spell(image->target).text, hd_format_name(image->format), on->device->id);
         if (status != HD_ERROR_NO_IMAGE) return status;
 
         hd_message refusal;
         hd_save_error(&refusal);
-        loaded->image = hd_next_image(container, loaded->device, loaded->image);
-        if (!loaded->image) return hd_restore_error(status, &refusal);
+        image = hd_next_image(container, kernel, on->device, image);
+        if (!image) return hd_restore_error(status, &refusal);
     }
 }
 
-static hd_status load(hd_module *module, hd_device *device, const char *kernel, loaded_image **out) {
-    *out = module->loaded[device->slot];
-    if (*out) return HD_OK;
-
-    uint32_t kernel_count = module->container.kernel_count;
-    loaded_image *loaded = calloc(1, sizeof *loaded + kernel_count * sizeof *loaded->functions);
-    if (!loaded) return hd_fail_no_memory();
-    loaded->device = device;
+static hd_status resolve(const hd_module_record *record, residence *on, size_t kernel) {
+    hd_function *function = malloc(sizeof *function), *known = NULL;
+    if (!function) return hd_fail_no_memory();
     hd_message earlier;
     hd_save_error(&earlier);
-    hd_status status = load_best_image(&module->container, kernel, loaded);
-    if (status == HD_OK) hd_restore_error(HD_OK, &earlier);
-    if (status == HD_OK && atomic_compare_exchange_strong(&module->loaded[device->slot], out, loaded))
-        *out = loaded;
-    else
-        destroy_loaded(loaded, kernel_count);
-    return status;
-}
-
-static hd_status find_entries(const hd_module_record *record, const loaded_image *loaded, size_t index,
-                              hd_function *function) {
-    function->traits = &loaded->image->kernels[index];
-    size_t native_row = ((size_t)loaded->native_index * record->kernel_count + index) * HD_ENTRY_KINDS;
-    for (int kind = 0; kind < HD_ENTRY_KINDS; kind++) {
-        const char *symbol = function->traits->entries[kind];
-        if (loaded->image->format == HD_FORMAT_NATIVE)
-            function->entries[kind].native = record->native_entries[native_row + kind];
-        else if (*symbol)
-            TRY(loaded->device->backend->find_entry(loaded->device, loaded->program, symbol,
-                                                    &function->entries[kind].handle));
-    }
-    return HD_OK;
-}
-
-static hd_status resolve(const hd_module_record *record, loaded_image *loaded, size_t index, const hd_function **out) {
-    hd_function *known = loaded->functions[index];
-    if (!known) {
-        hd_function *function = calloc(1, sizeof *function);
-        if (!function) return hd_fail_no_memory();
-        hd_status status = find_entries(record, loaded, index, function);
-        if (status == HD_OK && atomic_compare_exchange_strong(&loaded->functions[index], &known, function))
-            known = function;
-        else
-            free(function);
-        TRY(status);
-    }
-    *out = known;
-    return HD_OK;
+    hd_status status = take_from_best_image(record, on, kernel, function);
+    if (status != HD_OK || !atomic_compare_exchange_strong(&on->functions[kernel], &known, function)) free(function);
+    return status == HD_OK ? hd_restore_error(HD_OK, &earlier) : status;
 }
 
 static const char *file_of(const hd_module_record *record) {
@@ -175,10 +182,11 @@ hd_status hd_module_prepare(const hd_kernel_record *kernel, hd_device *device, c
 
     size_t index = (size_t)(kernel - record->kernels);
     *signature = &module->container.kernels[index];
-    loaded_image *loaded;
-    TRY(load(module, device, (*signature)->name, &loaded));
-    status = resolve(record, loaded, index, function);
-    return status == HD_OK ? HD_OK : hd_prefix_error(status, "cannot load kernel '%s'", (*signature)->name);
+    residence *on = residence_on(module, device);
+    if (!on) return hd_fail_no_memory();
+    if (!on->functions[index]) TRY(resolve(record, on, index));
+    *function = on->functions[index];
+    return HD_OK;
 }
 
 const char *hd_kernel_name(const hd_kernel_record *kernel) {
@@ -187,18 +195,46 @@ const char *hd_kernel_name(const hd_kernel_record *kernel) {
     return module ? module->container.kernels[kernel - kernel->module->kernels].name : "?";
 }
 
+// NULL for a module that cannot be read. That runs nowhere, and so has no say in the choice; its launches report it.
+static const hd_container *container_of(hd_module_record *record) {
+    hd_module *module = NULL;
+    open_module(record, &module);
+    return module ? &module->container : NULL;
+}
+
+// Heddle's own libraries name their kernels so. Names are sorted.
+static bool is_heddles_own(const hd_container *container) {
+    return strncmp(container->kernels[0].name, "hd_", 3) == 0 &&
+           strncmp(container->kernels[container->kernel_count - 1].name, "hd_", 3) == 0;
+}
+
 hd_status hd_modules_fit(hd_device *device) {
     hd_status status = HD_OK;
+    bool has_users_kernels = false;
     hd_modules_lock();
-    for (hd_module_record *record = first_record; record && status == HD_OK; record = record->next) {
-        hd_module *module = NULL;
-        // A module that cannot be read runs nowhere, so it has no say. Its launches report it.
-        open_module(record, &module);
-        if (module && !hd_next_image(&module->container, device, NULL))
-            status = hd_explain_no_image(&module->container, device, module->container.kernels[0].name);
+    for (int own = 0; own <= 1 && !has_users_kernels; own++) {
+        for (hd_module_record *record = first_record; record && status == HD_OK; record = record->next) {
+            const hd_container *container = container_of(record);
+            if (!container || is_heddles_own(container) != own) continue;
+            has_users_kernels |= !own;
+            status = hd_container_fits(container, device);
+        }
     }
     hd_modules_unlock();
     return status;
+}
+
+bool hd_modules_have_code_for(hd_family_id family) {
+    bool found = false;
+    hd_modules_lock();
+    for (hd_module_record *record = first_record; record && !found; record = record->next) {
+        const hd_container *container = container_of(record);
+        for (uint32_t i = 0; container && i < container->image_count; i++)
+            found |=
+                container->images[i].target.architecture && container->images[i].target.architecture->family == family;
+    }
+    hd_modules_unlock();
+    return found;
 }
 
 const hd_kernel_record *hd_find_kernel(void (*stub)(void)) {

@@ -14,8 +14,11 @@ hd_status hd_module_prepare(const hd_kernel_record *kernel, hd_device *device, c
 // For messages: "?" if the module cannot be read.
 const char *hd_kernel_name(const hd_kernel_record *kernel);
 
-// HD_OK if the device has an image for every module that is loaded now.
+// HD_OK if the device has an image for every kernel that is loaded now. Those of Heddle's own libraries count only if
+// there are no others.
 hd_status hd_modules_fit(hd_device *device);
+
+bool hd_modules_have_code_for(hd_family_id family);
 
 // The kernel whose stub this is, or NULL.
 const hd_kernel_record *hd_find_kernel(void (*stub)(void));

@@ -82,7 +82,7 @@ static void evict_down_to(device_pool *pool, size_t idle_bytes, hd_block **surpl
 
 static void make_idle(hd_block *block, hd_block **surplus) {
     device_pool *pool = &pools[block->device->slot];
-    size_t limit = block->device->memory_bytes / IDLE_SHARE;
+    size_t limit = block->device->info.memory_bytes / IDLE_SHARE;
     if (block->capacity > limit) {
         evict(block, surplus);
         return;

@@ -80,7 +80,7 @@ bool hd_queue_is_idle(hd_queue *queue) {
 }
 
 static hd_status fail_no_streams(const hd_device *device) {
-    return hd_fail(HD_ERROR_UNSUPPORTED, "%s has no native streams; select a GPU", device->id);
+    return hd_fail(HD_ERROR_UNSUPPORTED, "%s has no native streams; select a GPU or an OpenCL device", device->id);
 }
 
 static hd_status attach_stream(hd_queue *queue) {

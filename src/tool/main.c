@@ -1,15 +1,20 @@
-// heddle: looks at the machine's devices.
+// heddle: looks at the machine's devices, and at the kernels in files.
 #include "tool/commands.h"
 
 #include <stdio.h>
 #include <string.h>
 #include <strings.h>
 
-static const char usage[] = "usage: heddle devices [--json]   List the devices, and say why a back end is absent.\n"
-                            "       heddle --version\n";
+static const char usage[] =
+    "usage: " DEVICES_USAGE "\n"
+    "           List the devices, say why others are absent, and which image of PROGRAM each would run.\n"
+    "       " INSPECT_USAGE "\n"
+    "           List the kernels and images in an object, archive, library or program.\n"
+    "       heddle --version\n";
 
 static int run(char **words) {
     if (strcasecmp(words[0], "devices") == 0) return run_devices(words + 1);
+    if (strcasecmp(words[0], "inspect") == 0) return run_inspect(words + 1);
     if (strcmp(words[0], "--version") == 0) return puts("heddle " HEDDLE_VERSION) < 0;
     if (strcmp(words[0], "--help") == 0 || strcmp(words[0], "-h") == 0) return fputs(usage, stdout) < 0;
     fprintf(stderr, "heddle: unknown command '%s'\n%s", words[0], usage);

@@ -90,8 +90,8 @@ TEST(the_cpu_can_copy_any_devices_memory) {
     hd_copy(cpu, &value, device, 4);
     assert_ok(hd_wait(cpu));
     assert_int_equal(value, 42);
-    assert_int_equal(hd_pointer_space(cpu, device), is_on_cpu() ? HD_DEVICE : HD_PLAIN);
-    if (!is_on_cpu()) {
+    assert_int_equal(hd_pointer_space(cpu, device), is_on("cpu") ? HD_DEVICE : HD_PLAIN);
+    if (!is_on("cpu")) {
         hd_free(cpu, device);
         assert_fails(hd_wait(cpu), HD_ERROR_ARGUMENT, hd_queue_device_id(queue));
     }

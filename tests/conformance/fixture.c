@@ -8,7 +8,7 @@ hd_queue *queue;
 static void *blocks[MOST_BLOCKS];
 static size_t block_count;
 
-bool is_on_cpu(void) { return strcmp(hd_queue_device_id(queue), "cpu:0") == 0; }
+bool is_on(const char *backend) { return strcmp(hd_queue_device(queue)->backend, backend) == 0; }
 
 bool runs_large_tests(void) { return getenv("TEST_LARGE"); }
 

@@ -9,7 +9,7 @@
 
 extern hd_queue *queue;
 
-bool is_on_cpu(void);
+bool is_on(const char *backend);
 
 // Billions of items take too long where a stand-in or a sanitizer runs them. TEST_LARGE asks for those tests.
 bool runs_large_tests(void);

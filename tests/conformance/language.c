@@ -127,6 +127,10 @@ HD_KERNEL static void report_pass(int *out) {
     *out = -HD_ARCH_CPU;
 #elif defined(HD_ARCH_NVIDIA_GPU) && HD_DEVICE_PASS && HD_HAS_TARGET_CUDA
     *out = HD_ARCH_NVIDIA_GPU;
+#elif defined(HD_ARCH_AMD_GPU) && HD_DEVICE_PASS && HD_HAS_TARGET_HIP
+    *out = HD_ARCH_AMD_GPU;
+#elif defined(HD_ARCH_SPIRV) && HD_DEVICE_PASS && HD_HAS_TARGET_SPIRV
+    *out = HD_ARCH_SPIRV;
 #else
     *out = host_only(2);
 #endif
@@ -136,7 +140,10 @@ TEST(each_device_runs_its_own_pass) {
     int *out = allocate_zeros(HD_SHARED, sizeof *out);
     hd_launch(queue, hd_range(1), report_pass, out);
     assert_ok(hd_wait(queue));
-    assert_true(is_on_cpu() ? *out == -1 : *out >= 50);
+    if (is_on("cpu")) assert_int_equal(*out, -1);
+    if (is_on("cuda")) assert_in_range(*out, 50, 121);
+    if (is_on("hip")) assert_in_range(*out, 0x900, 0x1201);
+    if (is_on("opencl")) assert_int_equal(*out, 1);
     assert_int_equal(host_only(4), 3);
 }
 

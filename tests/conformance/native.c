@@ -7,19 +7,22 @@
 #include <dlfcn.h>
 
 static hd_cuda_driver cuda;
+static hd_twin_driver twin;
 
 // Makes Heddle's context current, as the CUDA runtime would have.
 static hd_native enter_cuda(void) {
-    if (is_on_cpu()) skip();
+    if (!is_on("cuda")) skip();
     void *library = dlopen("libcuda.so.1", RTLD_NOW | RTLD_NOLOAD);
     assert_non_null(library);
 #define LOAD(name, suffix, is_required, parameters) *(void **)&cuda.name = dlsym(library, #name suffix);
+#define LOAD_TWIN(slot, name, suffix, hip, is_required, parameters) *(void **)&twin.slot = dlsym(library, #name suffix);
     HD_CUDA_FUNCTIONS(LOAD)
+    HD_TWIN_FUNCTIONS(LOAD_TWIN)
     hd_native native;
     assert_ok(hd_queue_native(queue, &native));
     int device;
     void *primary, *current = NULL;
-    assert_int_equal(cuda.cuDeviceGet(&device, native.device), 0);
+    assert_int_equal(twin.get_device(&device, native.device), 0);
     assert_int_equal(cuda.cuDevicePrimaryCtxRetain(&primary, device), 0);
     assert_ptr_equal(native.context, primary);
     assert_int_not_equal(cuda.cuCtxPopCurrent(&current), 0); // Heddle left none current
@@ -36,9 +39,9 @@ static void leave_cuda(hd_native native) {
 TEST(the_vendors_memory_works_in_launches_and_copies) {
     hd_native native = enter_cuda();
     void *memory[3];
-    assert_int_equal(cuda.cuMemAlloc(&memory[HD_DEVICE], 4000), 0);
-    assert_int_equal(cuda.cuMemHostAlloc(&memory[HD_HOST], 4000, 0), 0);
-    assert_int_equal(cuda.cuMemAllocManaged(&memory[HD_SHARED], 4000, HD_CU_MEM_ATTACH_GLOBAL), 0);
+    assert_int_equal(twin.allocate(&memory[HD_DEVICE], 4000), 0);
+    assert_int_equal(twin.allocate_host(&memory[HD_HOST], 4000, 0), 0);
+    assert_int_equal(twin.allocate_managed(&memory[HD_SHARED], 4000, HD_TWIN_ATTACH_GLOBAL), 0);
     for (hd_space space = HD_DEVICE; space < HD_PLAIN; space++) {
         uint32_t *values = memory[space], last = 41;
         assert_int_equal(hd_pointer_space(queue, values + 999), space);
@@ -49,7 +52,7 @@ TEST(the_vendors_memory_works_in_launches_and_copies) {
         assert_int_equal(last, 42);
         hd_free(queue, values);
         assert_fails(hd_wait(queue), HD_ERROR_ARGUMENT, "did not come from hd_alloc");
-        assert_int_equal(space == HD_HOST ? cuda.cuMemFreeHost(values) : cuda.cuMemFree(values), 0);
+        assert_int_equal(space == HD_HOST ? twin.release_host(values) : twin.release(values), 0);
     }
     leave_cuda(native);
 }
@@ -58,17 +61,17 @@ TEST(a_queue_works_on_the_callers_stream) {
     hd_native native = enter_cuda();
     uint32_t *device = allocate_zeros(HD_DEVICE, 4), *result = allocate_zeros(HD_HOST, 4);
     void *streams[] = {NULL, NULL, native.stream}; // a new one, the default one, and one of Heddle's
-    assert_int_equal(cuda.cuStreamCreate(&streams[0], 1), 0);
+    assert_int_equal(twin.create_stream(&streams[0], 1), 0);
     for (uint32_t i = 0; i < COUNT_OF(streams); i++) {
         hd_queue *wrapper;
         assert_ok(hd_queue_from_native(&wrapper, hd_queue_device_id(queue), streams[i]));
         hd_launch(wrapper, hd_range(1), fill_slowly, device, 7 + i);
         assert_int_equal(cuda.cuMemcpyAsync(result, device, 4, streams[i]), 0);
-        assert_int_equal(cuda.cuStreamSynchronize(streams[i]), 0);
+        assert_int_equal(twin.wait_for_stream(streams[i]), 0);
         assert_int_equal(*result, 7 + i);
         hd_queue_destroy(wrapper);
     }
-    assert_int_equal(cuda.cuStreamDestroy(streams[0]), 0);
+    assert_int_equal(twin.destroy_stream(streams[0]), 0);
     leave_cuda(native);
 }
 
@@ -84,7 +87,7 @@ TEST(a_free_follows_the_callers_work_on_the_stream) {
     *fresh = 2;
     hd_event *event;
     assert_ok(hd_event_record(queue, &event));
-    assert_int_equal(cuda.cuEventSynchronize(hd_event_native(event)), 0);
+    assert_int_equal(twin.wait_for_event(hd_event_native(event)), 0);
     assert_int_equal(*fresh, 2);
     hd_event_destroy(event);
     hd_free(queue, fresh);

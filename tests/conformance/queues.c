@@ -107,7 +107,7 @@ TEST(an_event_outlives_its_queue) {
     assert_ok(hd_queue_wait_event(queue, on_cpu));
     assert_ok(hd_event_wait(on_device));
     double seconds;
-    if (!is_on_cpu())
+    if (!is_on("cpu"))
         assert_fails(hd_event_elapsed(on_cpu, on_device, &seconds), HD_ERROR_ARGUMENT, "different clocks");
     hd_event_destroy(on_cpu);
     hd_event_destroy(on_device);

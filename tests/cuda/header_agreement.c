@@ -9,6 +9,8 @@
 #define SAME_RESULT(name, value) _Static_assert(CUDA_##name == (value), #name);
 HD_CUDA_CONSTANTS(SAME_CONSTANT)
 HD_CUDA_RESULTS(SAME_RESULT)
+#define SAME_TWIN_CONSTANT(name, value, cuda, hip) _Static_assert((cuda) == (value), #name);
+HD_TWIN_CONSTANTS(SAME_TWIN_CONSTANT)
 
 #define SPELLING(name) #name
 
@@ -22,6 +24,9 @@ static int differs(const char *ours, const char *theirs) {
 int main(void) {
     int failures = 0;
 #define SAME_SYMBOL(name, suffix, is_required, parameters) failures += differs(#name suffix, SPELLING(name));
+#define SAME_TWIN_SYMBOL(slot, name, suffix, hip, is_required, parameters) \
+    failures += differs(#name suffix, SPELLING(name));
     HD_CUDA_FUNCTIONS(SAME_SYMBOL)
+    HD_TWIN_FUNCTIONS(SAME_TWIN_SYMBOL)
     return failures != 0;
 }

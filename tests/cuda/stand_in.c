@@ -59,7 +59,9 @@ static _Thread_local int *contexts[4], depth; // a context is the address of its
 #pragma GCC visibility push(default)
 unsigned stand_in_indices[3][3]; // tid, ctaid, ntid: what the host builds of kernels read
 #define DECLARE(name, suffix, is_required, parameters) int name parameters __asm__(#name suffix);
+#define DECLARE_TWIN(slot, name, suffix, hip, is_required, parameters) DECLARE(name, suffix, is_required, parameters)
 HD_CUDA_FUNCTIONS(DECLARE)
+HD_TWIN_FUNCTIONS(DECLARE_TWIN)
 #pragma GCC visibility pop
 
 static const char *setting(const char *name, const char *otherwise) { return getenv(name) ? getenv(name) : otherwise; }
@@ -295,7 +297,7 @@ int cuMemAlloc(void **memory, size_t bytes) {
 int cuMemAllocManaged(void **memory, size_t bytes, unsigned flags) {
     ENTER_CONTEXT();
     if (bytes > free_bytes() || *current() < 60) abort(); // a real GPU would thrash, or fault on the host's access
-    return flags == HD_CU_MEM_ATTACH_GLOBAL ? allocate(memory, bytes, HD_CU_MEMORYTYPE_DEVICE, true) : INVALID_VALUE;
+    return flags == HD_TWIN_ATTACH_GLOBAL ? allocate(memory, bytes, HD_CU_MEMORYTYPE_DEVICE, true) : INVALID_VALUE;
 }
 
 int cuMemHostAlloc(void **memory, size_t bytes, unsigned flags) {
@@ -307,6 +309,12 @@ int cuMemHostRegister(void *memory, size_t bytes, unsigned flags) {
     ENTER_CONTEXT();
     if (flags >= 16 || find(memory)) return INVALID_VALUE;
     return track((allocation){.start = memory, .bytes = bytes, .type = HD_CU_MEMORYTYPE_HOST, .is_registered = true});
+}
+
+int cuMemHostGetDevicePointer(void **address, void *memory, unsigned flags) {
+    ENTER_CONTEXT();
+    *address = memory;
+    return find(memory) && !flags ? 0 : INVALID_VALUE;
 }
 
 int cuMemFree(void *memory) {

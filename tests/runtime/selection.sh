@@ -34,7 +34,7 @@ test_a_bad_selector_lists_the_devices() {
         HEDDLE_DEVICE=$junk refuses "$scenarios" launch
         says HD_ERROR_ARGUMENT "HEDDLE_DEVICE \"$junk\" is not understood" cpu:0 cuda:1
     done
-    for absent in cuda:2 cpu:1 hip opencl:0; do
+    for absent in cuda:2 cpu:1 hip; do
         refuses "$scenarios" launch $absent
         says HD_ERROR_NO_DEVICE "\"$absent\" matches no device" cpu:0 cuda:1
     done
@@ -48,10 +48,10 @@ test_a_missing_driver_is_explained() {
     refuses "$scenarios" launch gpu
     says "driver is missing" libcuda.so.1 "install it"
     succeeds heddle devices
-    says cpu:0 "No cuda device: NVIDIA's driver is missing"
+    says cpu:0 "no cuda device: NVIDIA's driver is missing"
     succeeds heddle devices --json
     output=$(jq -r '.absent[] | .backend + ": " + .reason' <<<"$output")
-    says "cuda: NVIDIA's driver is missing"
+    says "cuda: no cuda device: NVIDIA's driver is missing"
 }
 
 test_every_listed_id_is_a_selector() {

@@ -97,7 +97,7 @@ test_a_missing_symbol_costs_only_its_feature() {
     succeeds "$portable" launch
     says_only "cpu:0 ran 1"
     succeeds heddle devices
-    says "lacks cuLaunchKernel; update the driver"
+    says "lacks cuLaunchKernel; update it"
 
     use_stand_in stand_in_without_optional
     succeeds "$portable" carry_on cuda

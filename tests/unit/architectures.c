@@ -3,7 +3,7 @@
 #include "image/architectures.h"
 
 static unsigned rank(const char *name, hd_format format, unsigned level) {
-    return hd_architecture_rank(hd_architecture_find(HD_FAMILY_CUDA, name), format, level);
+    return hd_target_rank(hd_target_parse(HD_FAMILY_CUDA, name), format, level, (hd_modes){0});
 }
 
 TEST(images_fit_by_nvidias_rules) {
@@ -33,6 +33,49 @@ TEST(the_nearest_and_most_specific_image_wins) {
 
 TEST(the_suggested_architecture_fits) {
     for (unsigned level = 50; level < 150; level++)
-        assert_true(hd_architecture_rank(hd_architecture_for_level(HD_FAMILY_CUDA, level), HD_FORMAT_PTX, level));
+        assert_true(rank(hd_architecture_for_level(HD_FAMILY_CUDA, level)->name, HD_FORMAT_PTX, level));
     assert_null(hd_architecture_for_level(HD_FAMILY_CUDA, 37));
+}
+
+static unsigned amd_rank(const char *image, const char *device) {
+    hd_target built = hd_target_parse(HD_FAMILY_HIP, image), found = hd_target_parse(HD_FAMILY_HIP, device);
+    assert_true(built.architecture && found.architecture);
+    return hd_target_rank(built, HD_FORMAT_HSACO, found.architecture->level, found.modes);
+}
+
+TEST(images_fit_by_amds_rules) {
+    static const struct {
+        const char *image, *device;
+        bool fits;
+    } cases[] = {
+        {"gfx1030", "gfx1030", true},
+        {"gfx1030", "gfx1032", false},
+        {"gfx10-3-generic", "gfx1032", true},
+        {"gfx10-3-generic", "gfx1100", false},
+        {"gfx11-generic", "gfx1151", true},
+        {"gfx9-generic", "gfx90c:xnack-", true},
+        {"gfx9-generic", "gfx90a:sramecc+:xnack-", false},
+        {"gfx9-4-generic:xnack+", "gfx950:sramecc+:xnack+", true},
+        {"gfx942", "gfx950:sramecc+:xnack-", false},
+        {"gfx90a", "gfx90a:sramecc+:xnack-", true},
+        {"gfx90a:xnack-", "gfx90a:sramecc+:xnack-", true},
+        {"gfx90a:xnack+", "gfx90a:sramecc+:xnack-", false},
+        {"gfx90a:xnack-:sramecc-", "gfx90a:sramecc+:xnack-", false},
+        {"gfx90a:xnack-", "gfx90a", false},
+    };
+    for (size_t i = 0; i < COUNT_OF(cases); i++)
+        assert_int_equal(amd_rank(cases[i].image, cases[i].device) > 0, cases[i].fits);
+    assert_true(amd_rank("gfx1100", "gfx1100") > amd_rank("gfx11-generic", "gfx1100"));
+    assert_true(amd_rank("gfx942", "gfx942:xnack-") > amd_rank("gfx9-4-generic:xnack-", "gfx942:xnack-"));
+    assert_true(amd_rank("gfx90a:xnack-", "gfx90a:xnack-") > amd_rank("gfx90a", "gfx90a:xnack-"));
+    assert_null(hd_architecture_for_level(HD_FAMILY_HIP, 0x1037));
+}
+
+TEST(targets_have_one_spelling) {
+    assert_string_equal(hd_target_spell(hd_target_parse(HD_FAMILY_HIP, "GFX90A:XNACK+:sramecc-")).text,
+                        "gfx90a:sramecc-:xnack+");
+    static const char *const wrong[] = {
+        "gfx90a:", "gfx90a:xnack", "gfx90a:xnack+:xnack-", "gfx1100:xnack+", "gfx900:sramecc+", "gfx90a:xnack+x",
+        ":xnack+", "gfx90"};
+    for (size_t i = 0; i < COUNT_OF(wrong); i++) assert_null(hd_target_parse(HD_FAMILY_HIP, wrong[i]).architecture);
 }

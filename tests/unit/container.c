@@ -18,11 +18,12 @@ static stored store_sample(void) {
                                  {"pair", "struct pair", 12, 8, 16, 2, (uint32_t[]){0, 8}}};
     hd_signature kernels[] = {{"empty", 0, 0, NULL}, {"größe", 24, 2, parameters}};
     hd_kernel_traits traits[] = {{{"empty_plain", ""}, 0, 0, 0, 1}, {{"g_plain", "g_wide"}, 4, 64, 8, 9}};
-    hd_image images[] = {{hd_architecture_find(HD_FAMILY_CPU, "x86-64-v3"), HD_FORMAT_NATIVE, .kernels = traits},
-                         {hd_architecture_find(HD_FAMILY_CUDA, "sm_80"), HD_FORMAT_PTX, 70, .kernels = traits}};
+    hd_image images[] = {{hd_target_parse(HD_FAMILY_CPU, "x86-64-v3"), HD_FORMAT_NATIVE, .kernels = traits},
+                         {hd_target_parse(HD_FAMILY_CUDA, "sm_80"), HD_FORMAT_PTX, 70, .kernels = traits}};
     assert_true(hd_image_pack(&images[1], code, strlen(code)));
     stored sample;
-    assert_true(hd_container_write(&(hd_container){2, 2, kernels, images}, &sample.bytes, &sample.size));
+    assert_true(
+        hd_container_write(&(hd_container){2, 2, kernels, images, .source = "sample.c"}, &sample.bytes, &sample.size));
     free((void *)images[1].payload);
     return sample;
 }
@@ -36,7 +37,7 @@ static void check_sample(const void *bytes, size_t size) {
     assert_string_equal(pair->type, "struct pair");
     assert_true(pair->fingerprint == 12 && pair->offset == 8 && pair->size == 16 && pair->pointer_offsets[1] == 8);
     const hd_image *ptx = &read.images[1];
-    assert_string_equal(ptx->architecture->name, "sm_80");
+    assert_string_equal(ptx->target.architecture->name, "sm_80");
     assert_string_equal(ptx->kernels[1].entries[HD_ENTRY_WIDE], "g_wide");
     assert_true(ptx->format == HD_FORMAT_PTX && ptx->isa_version == 70 && ptx->kernels[1].wide_items == 4);
     assert_true(ptx->kernels[1].wide_groups == 64 && ptx->kernels[1].item_bytes == 8 &&

@@ -2,7 +2,7 @@
 
 #include "runtime/backends/grid.h"
 
-static const hd_device large_gpu = {.compute_units = 132};
+static const hd_device large_gpu = {.info.compute_units = 132};
 static const unsigned cuda_limits[3] = {INT32_MAX, 65535, 65535};
 
 static hd_kernel_traits with_lanes(uint32_t lanes) {

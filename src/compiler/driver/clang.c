@@ -5,20 +5,13 @@
 #include <stdlib.h>
 #include <unistd.h>
 
-kernel_pass_list kernel_passes(const options *given) {
-    kernel_pass_list passes = {0};
-    APPEND(passes, (kernel_pass){HD_FAMILY_CPU, NULL, hd_families[HD_FAMILY_CPU].name});
-    FOR_EACH (each, given->architectures) APPEND(passes, (kernel_pass){(*each)->family, *each, (*each)->name});
-    return passes;
-}
-
 void add_heddle_flags(command *job, const options *given) {
     ADD(job->arguments, "--start-no-unused-arguments", "-D__HEDDLE__=1", format("-I%s", installed_path("include")));
     hd_family_id defined = HD_FAMILY_CPU;
-    FOR_EACH (each, given->architectures) {
-        if ((*each)->family != defined)
-            ADD(job->arguments, format("-D%s=1", hd_families[(*each)->family].present_macro));
-        defined = (*each)->family;
+    FOR_EACH (each, given->passes) {
+        hd_family_id family = each->target.architecture->family;
+        if (family != defined) ADD(job->arguments, format("-D%s=1", hd_families[family].present_macro));
+        defined = family;
     }
     ADD(job->arguments, "--end-no-unused-arguments");
 }
@@ -48,8 +41,11 @@ command kernel_pass_command(const options *given, unsigned audiences, const kern
         else
             APPEND(job.arguments, usual.items[i]);
     }
-    ADD(job.arguments, "-DHD_DEVICE_PASS=1",
-        format("-D%s=%u", hd_families[pass->family].pass_macro, pass->architecture ? pass->architecture->level : 1));
+    ADD(job.arguments, "-DHD_DEVICE_PASS=1");
+    const hd_architecture *architecture = pass->target.architecture;
+    for (size_t i = 0; i < COUNT_OF(architecture->macros) && architecture->macros[i]; i++)
+        ADD(job.arguments, format("-D%s", architecture->macros[i]));
+    add_all(&job.arguments, pass->clang_options);
     return job;
 }
 

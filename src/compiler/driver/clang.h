@@ -6,16 +6,6 @@
 
 enum { FOR_HOST_COMPILE = FOR_ALL | FOR_HOST | FOR_HOST_SOURCE };
 
-// One reading of the source for a target.
-typedef struct {
-    hd_family_id family;
-    const hd_architecture *architecture; // NULL for the CPU, whose one pass serves all of its architectures
-    const char *name;
-} kernel_pass;
-typedef LIST(kernel_pass) kernel_pass_list;
-
-kernel_pass_list kernel_passes(const options *given);
-
 // Clang with the user's flags for these audiences, and with Heddle's headers and macros.
 command clang_command(const options *given, unsigned audiences);
 

@@ -13,7 +13,7 @@ static const char takes_value[] =
     "-cxx-isystem -Xclang -Xlinker -Xassembler -Xpreprocessor -Xanalyzer -Xarch_* -mllvm -arch -target -rpath -dumpdir "
     "-dumpbase -resource-dir -working-directory -serialize-diagnostics --serialize-diagnostics --sysroot --param "
     "--config --output --language --std --include --include-directory --define-macro --undefine-macro "
-    "--library-directory --for-linker --prefix";
+    "--library-directory --for-linker --prefix -Xsycl-target-backend*";
 
 static const struct {
     audience audience;
@@ -108,7 +108,7 @@ static size_t word_count(strings words, size_t at) {
 options parse_options(strings words) {
     words = expand_response_files(words);
     options given = {.optimization = "-O0", .debug_level = "none"};
-    strings target_flags = {0};
+    target_flag_list target_flags = {0};
     const char *language = NULL;
     for (size_t at = 0; at < words.count;) {
         const char *word = words.items[at];
@@ -121,8 +121,8 @@ options parse_options(strings words) {
         if (*word != '-' || equals(word, "-")) {
             note_input(&given, word, language);
         } else if (is_target_flag(word)) {
-            APPEND(target_flags, word);
-            if (at < words.count) check_word_after_flag(word, words.items[at]);
+            size_t next = at - count + 1;
+            APPEND(target_flags, (target_flag){word, next < words.count ? words.items[next] : NULL});
         } else if (output) {
             given.output = output;
         } else if (named_language) {
@@ -132,7 +132,7 @@ options parse_options(strings words) {
             APPEND(given.arguments, flag);
         }
     }
-    given.architectures = choose_architectures(target_flags);
+    given.passes = choose_passes(target_flags);
     if (has_flag(&given, "-save-temps* --save-temps*"))
         given.kept_files =
             has_flag(&given, "-save-temps=obj --save-temps=obj") && given.output ? path_folder(given.output) : "";

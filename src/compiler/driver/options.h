@@ -41,7 +41,7 @@ typedef struct {
 typedef struct {
     LIST(argument) arguments;
     size_t input_count;
-    architecture_list architectures;
+    kernel_pass_list passes;
     goal goal;
     const char *output;
     dependency_options dependencies;

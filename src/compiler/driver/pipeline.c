@@ -104,8 +104,8 @@ static lane kernel_lane(const compilation *unit, const kernel_pass *pass) {
 
     command lower = lower_command(unit, "device");
     ADD(lower.arguments, prefix_of(unit, pass->name), installed_path("lib/heddle/device.bc"),
-        hd_families[pass->family].name);
-    if (pass->architecture) ADD(lower.arguments, pass->architecture->name);
+        hd_families[pass->target.architecture->family].name, pass->name);
+    add_all(&lower.arguments, pass->generator_options);
 
     lane steps = {0};
     APPEND(steps.steps, parse);
@@ -153,7 +153,7 @@ static void write_dependencies(const compilation *unit, kernel_pass_list passes)
 }
 
 static bool run_pipeline(const compilation *unit) {
-    kernel_pass_list passes = kernel_passes(unit->given);
+    kernel_pass_list passes = unit->given->passes;
     lane *lanes = NEW_ARRAY(lane, 1 + passes.count);
     lanes[0] = host_lane(unit);
     for (size_t i = 0; i < passes.count; i++) lanes[1 + i] = kernel_lane(unit, &passes.items[i]);

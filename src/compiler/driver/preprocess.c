@@ -78,7 +78,7 @@ static command preprocess_command(const options *given, const input *source, con
 // NULL if a pass fails.
 static const char *run_kernel_passes(const options *given, const input *source, buffer host_text, strings *rules,
                                      strings *seen) {
-    kernel_pass_list passes = kernel_passes(given);
+    kernel_pass_list passes = given->passes;
     lane *lanes = NEW_ARRAY(lane, passes.count);
     for (size_t i = 0; i < passes.count; i++)
         APPEND(lanes[i].steps, preprocess_command(given, source, &passes.items[i], rules));

@@ -10,7 +10,8 @@
 enum { MOST_NESTED_FILES = 32 };
 
 // Each word is unquoted in place, since it can only shrink.
-static strings split_words(char *text) {
+strings split_words(const char *quoted) {
+    char *text = format("%s", quoted);
     strings words = {0};
     if (starts_with(text, "\xEF\xBB\xBF")) text += 3;
     for (;;) {

@@ -44,6 +44,12 @@ LLVMValueRef add_indices(LLVMValueRef a, LLVMValueRef b) {
     return sum;
 }
 
+LLVMTypeRef pointer_to(unsigned address_space) { return LLVMPointerTypeInContext(ir.context, address_space); }
+
+LLVMValueRef cast_pointer(LLVMValueRef pointer, unsigned address_space) {
+    return LLVMBuildPointerCast(ir.builder, pointer, pointer_to(address_space), "");
+}
+
 LLVMValueRef offset_pointer(LLVMValueRef pointer, LLVMValueRef bytes) {
     return LLVMBuildGEP2(ir.builder, ir.i8, pointer, &bytes, 1, "");
 }

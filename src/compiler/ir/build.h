@@ -25,6 +25,8 @@ LLVMValueRef lesser(LLVMValueRef a, LLVMValueRef b); // unsigned
 // For indices of items, which never reach their type's sign bit.
 LLVMValueRef add_indices(LLVMValueRef a, LLVMValueRef b);
 
+LLVMTypeRef pointer_to(unsigned address_space);
+LLVMValueRef cast_pointer(LLVMValueRef pointer, unsigned address_space);
 LLVMValueRef offset_pointer(LLVMValueRef pointer, LLVMValueRef bytes);
 LLVMValueRef load_at(LLVMTypeRef type, LLVMValueRef pointer, uint64_t offset, unsigned pointer_alignment);
 void store_at(LLVMValueRef value, LLVMValueRef pointer, uint64_t offset, unsigned pointer_alignment);

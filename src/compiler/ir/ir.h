@@ -45,7 +45,12 @@ const char *name_of(LLVMValueRef value);
 void set_name(LLVMValueRef value, const char *name);
 LLVMValueRef function_of(LLVMValueRef instruction);
 LLVMModuleRef module_of(LLVMValueRef instruction);
-value_list users_of(LLVMValueRef value); // a copy, so they may be erased
+value_list users_of(LLVMValueRef value);          // a copy, so they may be erased
+value_list instructions_of(LLVMModuleRef module); // likewise
+void replace_instruction(LLVMValueRef old, LLVMValueRef replacement);
+value_list globals_of(LLVMModuleRef module); // likewise
+// Puts a new constant in its place, which its users reach through their old kind of pointer.
+void replace_global(LLVMValueRef old, LLVMValueRef initializer, unsigned address_space);
 void make_internal(LLVMValueRef global);
 
 // The function that an instruction calls by name, or NULL.
@@ -54,6 +59,7 @@ bool calls_intrinsic(LLVMValueRef instruction, const char *names); // as is_one_
 bool is_annotation(LLVMValueRef instruction);                      // a call that only informs the optimiser
 
 void add_attribute(LLVMValueRef function, LLVMAttributeIndex place, const char *name, uint64_t value);
+void add_type_attribute(LLVMValueRef function, LLVMAttributeIndex place, const char *name, LLVMTypeRef type);
 void remove_attribute(LLVMValueRef function, LLVMAttributeIndex place, const char *name);
 LLVMAttributeRef find_attribute(LLVMValueRef function, LLVMAttributeIndex place, const char *name);
 void set_string_attribute(LLVMValueRef function, const char *key, const char *value);

@@ -30,6 +30,37 @@ value_list users_of(LLVMValueRef value) {
     return users;
 }
 
+value_list instructions_of(LLVMModuleRef module) {
+    value_list instructions = {0};
+    FOR_EACH_FUNCTION (function, module)
+        FOR_EACH_INSTRUCTION (each, function) APPEND(instructions, each);
+    return instructions;
+}
+
+void replace_instruction(LLVMValueRef old, LLVMValueRef replacement) {
+    LLVMReplaceAllUsesWith(old, replacement);
+    LLVMInstructionEraseFromParent(old);
+}
+
+value_list globals_of(LLVMModuleRef module) {
+    value_list globals = {0};
+    FOR_EACH_GLOBAL (global, module) APPEND(globals, global);
+    return globals;
+}
+
+void replace_global(LLVMValueRef old, LLVMValueRef initializer, unsigned address_space) {
+    const char *name = format("%s", name_of(old));
+    LLVMValueRef global =
+        LLVMAddGlobalInAddressSpace(LLVMGetGlobalParent(old), LLVMTypeOf(initializer), "", address_space);
+    make_internal(global);
+    LLVMSetGlobalConstant(global, true);
+    LLVMSetAlignment(global, LLVMGetAlignment(old));
+    LLVMSetInitializer(global, initializer);
+    LLVMReplaceAllUsesWith(old, LLVMConstPointerCast(global, LLVMTypeOf(old)));
+    LLVMDeleteGlobal(old);
+    set_name(global, name);
+}
+
 void make_internal(LLVMValueRef global) {
     LLVMSetVisibility(global, LLVMDefaultVisibility);
     LLVMSetLinkage(global, LLVMInternalLinkage);
@@ -55,6 +86,10 @@ void add_attribute(LLVMValueRef function, LLVMAttributeIndex place, const char *
     LLVMAddAttributeAtIndex(function, place, LLVMCreateEnumAttribute(ir.context, attribute_kind(name), value));
 }
 
+void add_type_attribute(LLVMValueRef function, LLVMAttributeIndex place, const char *name, LLVMTypeRef type) {
+    LLVMAddAttributeAtIndex(function, place, LLVMCreateTypeAttribute(ir.context, attribute_kind(name), type));
+}
+
 void remove_attribute(LLVMValueRef function, LLVMAttributeIndex place, const char *name) {
     LLVMRemoveEnumAttributeAtIndex(function, place, attribute_kind(name));
 }
@@ -70,6 +105,9 @@ void set_string_attribute(LLVMValueRef function, const char *key, const char *va
 void force_inline(LLVMValueRef function) {
     remove_attribute(function, LLVMAttributeFunctionIndex, "noinline");
     add_attribute(function, LLVMAttributeFunctionIndex, "alwaysinline", 0);
+    for (LLVMUseRef use = LLVMGetFirstUse(function); use; use = LLVMGetNextUse(use))
+        if (LLVMIsACallInst(LLVMGetUser(use)))
+            LLVMRemoveCallSiteEnumAttribute(LLVMGetUser(use), LLVMAttributeFunctionIndex, attribute_kind("noinline"));
 }
 
 void set_metadata(LLVMValueRef instruction, const char *kind, LLVMMetadataRef node) {

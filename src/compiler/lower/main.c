@@ -1,7 +1,8 @@
 // heddle-lower: the steps that need LLVM. heddle-cc runs one for each pass, so they go in parallel.
 //
 //   host   dump|quiet P                           P.bc -> P.stubs.bc, P.images (signatures alone)
-//   device dump|quiet P LIBRARY FAMILY [ARCH]     P.bc -> P.images, and P.native.bc for the CPU
+//   device dump|quiet P LIBRARY FAMILY TARGET [OPTION]...
+//                                                 P.bc -> P.images, and P.native.bc for the CPU
 //   embed  dump|quiet P none|lines|full [NAME P]... P.optimized.bc and each pass's files -> P.final.bc
 #include "compiler/lower/signatures.h"
 #include "compiler/support/file.h"
@@ -10,9 +11,14 @@
 
 #include <llvm-c/DebugInfo.h>
 
-static void write_images(const char *prefix, kernel_list kernels, image_list images) {
+static const char *source_of(LLVMModuleRef module) {
+    size_t length;
+    return LLVMGetSourceFileName(module, &length);
+}
+
+static void write_images(const char *prefix, const char *source, kernel_list kernels, image_list images) {
     hd_container container = {(uint32_t)kernels.count, (uint32_t)images.count, NEW_ARRAY(hd_signature, kernels.count),
-                              images.items};
+                              .images = images.items, .source = source};
     for (size_t k = 0; k < kernels.count; k++) container.kernels[k] = kernels.items[k].signature;
     buffer bytes = serialize_container(&container);
     write_file(format("%s.images", prefix), bytes.data, bytes.size);
@@ -25,10 +31,11 @@ static void lower_host(const char *prefix) {
     make_stubs(module, kernels);
     verify_module(module, "stubs");
     write_module(module, format("%s.stubs.bc", prefix));
-    write_images(prefix, kernels, (image_list){0});
+    write_images(prefix, path_name(source_of(module)), kernels, (image_list){0});
 }
 
-static void lower_device(const char *prefix, const char *library, const char *family_name, const char *architecture) {
+static void lower_device(const char *prefix, const char *library, const char *family_name, const char *target_name,
+                         strings options) {
     hd_family_id family = 0;
     while (family + 1 < HD_FAMILY_COUNT && !equals(hd_families[family].name, family_name)) family++;
 
@@ -44,10 +51,9 @@ static void lower_device(const char *prefix, const char *library, const char *fa
         check_items(kernels);
         resolve_indices(module);
         verify_module(module, "items");
-        images = targets[family](
-            &(target_job){module, kernels, architecture ? hd_architecture_find(family, architecture) : NULL, prefix});
+        images = targets[family](&(target_job){module, kernels, hd_target_parse(family, target_name), options, prefix});
     }
-    write_images(prefix, kernels, images);
+    write_images(prefix, "", kernels, images);
 }
 
 // Its names must be unique only until they are linked in, and must not be seen from other objects.
@@ -71,8 +77,7 @@ static void embed(const char *prefix, const char *debug_level, char **passes) {
     for (; passes[0] && passes[1]; passes += 2) {
         const char *name = passes[0], *pass_prefix = passes[1];
         hd_container pass = read_container(format("%s.images", pass_prefix));
-        size_t length;
-        require_same_kernels(&container, &pass, LLVMGetSourceFileName(module, &length), name);
+        require_same_kernels(&container, &pass, source_of(module), name);
         for (uint32_t i = 0; i < pass.image_count; i++) APPEND(images, pass.images[i]);
         if (pass.images[0].format == HD_FORMAT_NATIVE)
             link_native_code(module, format("%s" NATIVE_ENDING, pass_prefix));
@@ -90,8 +95,8 @@ int main(int argc, char **argv) {
     ir_start(equals(argv[2], "dump") ? prefix : NULL);
     if (equals(stage, "host"))
         lower_host(prefix);
-    else if (equals(stage, "device") && argc >= 6)
-        lower_device(prefix, argv[4], argv[5], argv[6]);
+    else if (equals(stage, "device") && argc >= 7)
+        lower_device(prefix, argv[4], argv[5], argv[6], (strings){(const char **)argv + 7, .count = (size_t)argc - 7});
     else if (equals(stage, "embed") && argc >= 5)
         embed(prefix, argv[4], argv + 5);
     else

@@ -40,9 +40,8 @@ static void call_library(LLVMValueRef instruction, LLVMModuleRef library) {
 
     LLVMPositionBuilderBefore(ir.builder, instruction);
     LLVMSetCurrentDebugLocation2(ir.builder, LLVMInstructionGetDebugLoc(instruction));
-    LLVMReplaceAllUsesWith(instruction,
-                           call_named(name, LLVMTypeOf(instruction), arguments.items, (unsigned)arguments.count));
-    LLVMInstructionEraseFromParent(instruction);
+    replace_instruction(instruction,
+                        call_named(name, LLVMTypeOf(instruction), arguments.items, (unsigned)arguments.count));
 }
 
 void link_library(LLVMModuleRef module, const char *path) {
@@ -50,9 +49,7 @@ void link_library(LLVMModuleRef module, const char *path) {
     LLVMSetTarget(library, LLVMGetTarget(module));
     LLVMSetDataLayout(library, LLVMGetDataLayoutStr(module));
 
-    value_list instructions = {0};
-    FOR_EACH_FUNCTION (function, module)
-        FOR_EACH_INSTRUCTION (each, function) APPEND(instructions, each);
+    value_list instructions = instructions_of(module);
     FOR_EACH (each, instructions) call_library(*each, library);
 
     FOR_EACH_FUNCTION (function, library)

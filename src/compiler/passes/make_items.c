@@ -5,9 +5,7 @@
 
 #include <ctype.h>
 
-uint32_t block_bytes(const kernel *of) {
-    return (uint32_t)offsetof(hd_launch_block, arguments) + (of->signature.argument_bytes + 7) / 8 * 8;
-}
+uint32_t block_bytes(const kernel *of) { return hd_block_bytes(of->signature.argument_bytes); }
 
 void mark_block_parameter(LLVMValueRef function, const kernel *of) {
     add_attribute(function, 1 + ITEM_BLOCK, "noalias", 0);
@@ -74,13 +72,7 @@ static void inline_users(LLVMValueRef value, value_map *visited) {
     map_put(visited, value, value);
     if (LLVMIsAFunction(value) && !LLVMIsDeclaration(value)) force_inline(value);
     value_list users = users_of(value);
-    FOR_EACH (user, users) {
-        if (LLVMIsACallInst(*user)) {
-            unsigned no_inline = LLVMGetEnumAttributeKindForName("noinline", sizeof "noinline" - 1);
-            LLVMRemoveCallSiteEnumAttribute(*user, LLVMAttributeFunctionIndex, no_inline);
-        }
-        inline_users(LLVMIsAInstruction(*user) ? function_of(*user) : *user, visited);
-    }
+    FOR_EACH (user, users) inline_users(LLVMIsAInstruction(*user) ? function_of(*user) : *user, visited);
 }
 
 static void prepare_index_function(LLVMModuleRef module, const char *name) {

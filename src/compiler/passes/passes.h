@@ -42,6 +42,10 @@ void make_items(LLVMModuleRef module, kernel_list kernels);
 void check_items(kernel_list kernels);
 void resolve_indices(LLVMModuleRef module);
 
+// For targets whose data layout or address spaces differ from the host's.
+void inline_everything(LLVMModuleRef module, kernel_list kernels);
+void flatten_layout(LLVMModuleRef module);
+
 // The name of the C library function that an intrinsic or `frem` stands for, if the library must supply it.
 const char *library_name_for(LLVMValueRef instruction);
 

@@ -17,8 +17,7 @@ static void resolve_calls(LLVMModuleRef module, const char *name, bool is_size) 
             result =
                 choose(compare(dimension, LLVMIntEQ, LLVMConstInt(LLVMTypeOf(dimension), d, false)), value, result);
         }
-        LLVMReplaceAllUsesWith(*each, result);
-        LLVMInstructionEraseFromParent(*each);
+        replace_instruction(*each, result);
     }
 }
 

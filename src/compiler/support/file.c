@@ -81,16 +81,16 @@ bool is_regular_file(const char *path) {
     return stat(path, &status) == 0 && S_ISREG(status.st_mode);
 }
 
-static const char *base_name(const char *path) {
+const char *path_name(const char *path) {
     const char *slash = strrchr(path, '/');
     return slash ? slash + 1 : path;
 }
 
 char *with_extension(const char *path, const char *extension) {
-    const char *dot = strrchr(base_name(path), '.');
+    const char *dot = strrchr(path_name(path), '.');
     return format("%.*s%s", (int)(dot ? (size_t)(dot - path) : strlen(path)), path, extension);
 }
 
-char *path_stem(const char *path) { return with_extension(base_name(path), ""); }
+char *path_stem(const char *path) { return with_extension(path_name(path), ""); }
 
-char *path_folder(const char *path) { return copy_text(path, (size_t)(base_name(path) - path)); }
+char *path_folder(const char *path) { return copy_text(path, (size_t)(path_name(path) - path)); }

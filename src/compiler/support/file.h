@@ -22,6 +22,8 @@ buffer serialize_container(const hd_container *container);
 bool buffer_contains(buffer haystack, const char *needle);
 bool is_regular_file(const char *path);
 
+// "a/b.c" gives "b.c".
+const char *path_name(const char *path);
 // "a/b.c" gives "b".
 char *path_stem(const char *path);
 // "a/b.c" and ".d" give "a/b.d".

@@ -2,12 +2,14 @@
 #pragma once
 
 #include "compiler/passes/passes.h"
+#include "compiler/support/file.h"
 
 typedef struct {
     LLVMModuleRef module; // holds the kernels' items, still with the host's triple
     kernel_list kernels;
-    const hd_architecture *architecture; // NULL for the CPU
-    const char *prefix;                  // of the files that it may write
+    hd_target target;   // the CPU's one job serves all of its architectures
+    strings options;    // the user's, for this target's code generator
+    const char *prefix; // of the files that it may write
 } target_job;
 
 typedef LIST(hd_image) image_list;
@@ -20,4 +22,11 @@ typedef image_list target(const target_job *job);
 
 extern target *const targets[HD_FAMILY_COUNT];
 
-target lower_for_cpu, lower_for_nvptx;
+target lower_for_cpu, lower_for_nvptx, lower_for_amdgpu;
+
+hd_image make_image(const target_job *job, hd_format format, hd_kernel_traits *traits, buffer code);
+
+// Gives the module another triple and data layout. flatten_layout must come first where types would change size.
+void retarget(LLVMModuleRef module, LLVMTargetMachineRef machine);
+
+buffer generate_code(LLVMModuleRef module, LLVMTargetMachineRef machine, LLVMCodeGenFileType kind);

@@ -11,7 +11,7 @@ static bool is_worth_widening(const hd_device *device, const hd_kernel_traits *t
     if (!*traits->entries[HD_ENTRY_WIDE]) return false;
     uint64_t threads = size[0] * size[1] * size[2] / traits->wide_items;
     return size[0] / traits->wide_items >= WARP &&
-           threads / HD_GROUP_THREADS >= (uint64_t)device->compute_units * traits->wide_groups;
+           threads / HD_GROUP_THREADS >= (uint64_t)device->info.compute_units * traits->wide_groups;
 }
 
 // The widest group that leaves few threads idle at the end of each row, so that odd widths cost nothing.
@@ -30,7 +30,7 @@ hd_grid_plan hd_plan_grid(const hd_device *device, const hd_kernel_traits *trait
     uint64_t row_threads = hd_divide_up(size[0], thread_items);
 
     // A small launch reaches more of the device in small groups.
-    bool is_small = row_threads * size[1] * size[2] < (uint64_t)device->compute_units * HD_GROUP_THREADS;
+    bool is_small = row_threads * size[1] * size[2] < (uint64_t)device->info.compute_units * HD_GROUP_THREADS;
     unsigned threads = is_small ? SMALL_GROUP : HD_GROUP_THREADS;
     for (int d = 0; d < 3; d++) {
         uint64_t wanted = d == 0 ? choose_width(row_threads, threads) : size[d];

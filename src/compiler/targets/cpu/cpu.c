@@ -22,7 +22,8 @@ static void set_processor(LLVMModuleRef module, const hd_architecture *architect
 
 static hd_image name_entries(LLVMModuleRef module, const hd_architecture *architecture, const hd_kernel_traits *traits,
                              size_t kernel_count) {
-    hd_image image = {architecture, HD_FORMAT_NATIVE, .kernels = NEW_ARRAY(hd_kernel_traits, kernel_count)};
+    hd_image image = {
+        {.architecture = architecture}, HD_FORMAT_NATIVE, .kernels = NEW_ARRAY(hd_kernel_traits, kernel_count)};
     for (size_t k = 0; k < kernel_count; k++) {
         image.kernels[k] = traits[k];
         for (int kind = 0; kind < HD_ENTRY_KINDS; kind++) {

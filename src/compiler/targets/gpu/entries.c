@@ -6,7 +6,6 @@
 #include <stdlib.h>
 
 enum {
-    GLOBAL_SPACE = 1, // on every GPU target of LLVM
     VECTOR_BYTES = 16,
     MOST_LOCKSTEP_COST = 384, // more would cost registers, and so threads in flight
 
@@ -42,14 +41,14 @@ static LLVMValueRef group_start(const gpu_dialect *dialect, unsigned dimension, 
 }
 
 static thread_place begin_entry(const kernel *of, hd_entry_kind kind, unsigned lanes, const gpu_dialect *dialect) {
-    LLVMValueRef entry =
-        begin_function(LLVMGetGlobalParent(of->item), entry_name(of, kind), ir.void_type, TYPES(ir.pointer));
+    LLVMValueRef entry = begin_function(LLVMGetGlobalParent(of->item), entry_name(of, kind), ir.void_type,
+                                        TYPES(pointer_to(dialect->block_space)));
     LLVMSetLinkage(entry, LLVMExternalLinkage);
     set_string_attribute(entry, "no-builtins", "");
     mark_block_parameter(entry, of);
     dialect->mark_entry(entry, of);
 
-    thread_place place = {.block = LLVMGetParam(entry, 0), .done = new_block("done")};
+    thread_place place = {.block = cast_pointer(LLVMGetParam(entry, 0), GENERIC_SPACE), .done = new_block("done")};
     place.group_start = group_start(dialect, 0, lanes);
     place.thread = dialect->read_index(THREAD_IN_GROUP, 0);
     place.group_width = dialect->read_index(GROUP_SIZE, 0);
@@ -167,15 +166,13 @@ static void mark_arguments_global(const kernel *of) {
             APPEND(loads, each);
     FOR_EACH (each, loads) {
         LLVMPositionBuilderBefore(ir.builder, *each);
-        LLVMValueRef global = LLVMBuildLoad2(ir.builder, LLVMPointerTypeInContext(ir.context, GLOBAL_SPACE),
-                                             LLVMGetOperand(*each, 0), "");
+        LLVMValueRef global = LLVMBuildLoad2(ir.builder, pointer_to(GLOBAL_SPACE), LLVMGetOperand(*each, 0), "");
         LLVMSetAlignment(global, LLVMGetAlignment(*each));
-        LLVMReplaceAllUsesWith(*each, LLVMBuildAddrSpaceCast(ir.builder, global, ir.pointer, ""));
-        LLVMInstructionEraseFromParent(*each);
+        replace_instruction(*each, cast_pointer(global, GENERIC_SPACE));
     }
 }
 
-hd_kernel_traits build_gpu_entries(const kernel *of, const gpu_dialect *dialect) {
+static hd_kernel_traits build_entries(const kernel *of, const gpu_dialect *dialect) {
     mark_arguments_global(of);
     hd_kernel_traits traits = {.entries = {entry_name(of, HD_ENTRY_PLAIN), ""}};
     build_plain_entry(of, dialect);
@@ -192,5 +189,11 @@ hd_kernel_traits build_gpu_entries(const kernel *of, const gpu_dialect *dialect)
     }
     if (traits.wide_items) traits.entries[HD_ENTRY_WIDE] = entry_name(of, HD_ENTRY_WIDE);
     release_item(of);
+    return traits;
+}
+
+hd_kernel_traits *build_gpu_entries(kernel_list kernels, const gpu_dialect *dialect) {
+    hd_kernel_traits *traits = NEW_ARRAY(hd_kernel_traits, kernels.count);
+    for (size_t k = 0; k < kernels.count; k++) traits[k] = build_entries(&kernels.items[k], dialect);
     return traits;
 }

@@ -34,13 +34,14 @@ static bool does_not_know_target(const command *failed) {
            buffer_contains(failed->errors, "Unsupported .version");
 }
 
-bool assemble_ptx(const hd_architecture *architecture, const char *ptx_path, const char *cubin_path) {
+bool assemble_ptx(const hd_architecture *architecture, strings options, const char *ptx_path, const char *cubin_path) {
     strings paths = candidates(), tried = {0};
     FOR_EACH (path, paths) {
         if (!is_program(*path) || contains(tried, *path)) continue;
         APPEND(tried, *path);
         command job = {0};
         ADD(job.arguments, *path, format("-arch=%s", architecture->name), "-O3", "-o", cubin_path, ptx_path);
+        add_all(&job.arguments, options);
         if (command_run(&job)) return true;
         if (!does_not_know_target(&job))
             fatal("%s refused the kernels for %s; HEDDLE_PTXAS=OFF builds without it. It said:\n%s", *path,

@@ -7,6 +7,7 @@
 
 #include <errno.h>
 #include <stdatomic.h>
+#include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 #include <sys/mman.h>
@@ -50,34 +51,37 @@ static hd_status choose_level(unsigned *level) {
     hd_normalize_word(text ? text : "", word, sizeof word);
     if (!*word) return HD_OK;
     const hd_architecture *wanted = hd_architecture_find(HD_FAMILY_CPU, word);
-    const char *prefix = hd_families[HD_FAMILY_CPU].prefix;
     if (!wanted || wanted->level > *level)
         return hd_fail(HD_ERROR_ARGUMENT, "HEDDLE_CPU_ARCH is \"%.100s\"; on this CPU use %s2 to %s%u, or unset it",
-                       text, prefix, prefix, *level);
+                       text, HD_PROCESSOR_LEVEL_PREFIX, HD_PROCESSOR_LEVEL_PREFIX, *level);
     *level = wanted->level;
     return HD_OK;
 }
 
-static hd_status discover(hd_device devices[HD_MAX_DEVICES_PER_BACKEND], unsigned *count) {
+static hd_status discover(hd_device_list *list) {
     // The main thread's mask: the caller may be a thread that its program has pinned.
     if (sched_getaffinity(getpid(), sizeof allowed, &allowed) != 0)
         for (long cpu = 0; cpu < sysconf(_SC_NPROCESSORS_ONLN) && cpu < CPU_SETSIZE; cpu++) CPU_SET(cpu, &allowed);
 
-    hd_device *device = &devices[0];
-    TRY(choose_threads(&device->compute_units));
+    hd_device *device = &list->devices[0];
+    TRY(choose_threads(&device->info.compute_units));
     TRY(choose_level(&device->level));
     hd_processor_name(device->name, sizeof device->name);
-    device->memory_bytes = (size_t)sysconf(_SC_PHYS_PAGES) * (size_t)sysconf(_SC_PAGESIZE);
+    hd_processor_vendor(device->vendor, sizeof device->vendor);
+    snprintf(device->architecture, sizeof device->architecture, HD_PROCESSOR_LEVEL_PREFIX "%u", device->level);
+    device->info.memory_bytes = (size_t)sysconf(_SC_PHYS_PAGES) * (size_t)sysconf(_SC_PAGESIZE);
+    device->info.max_alloc_bytes = device->info.memory_bytes;
 
     // Workers keep to a memory node, but not to a core: other processes may share these cores.
     node_count = hd_memory_nodes("", &allowed, nodes);
-    hd_threads_configure(device->compute_units, node_count > 1 ? nodes : &allowed, node_count > 1 ? node_count : 1);
-    *count = 1;
+    hd_threads_configure(device->info.compute_units, node_count > 1 ? nodes : &allowed,
+                         node_count > 1 ? node_count : 1);
+    list->count = 1;
     return HD_OK;
 }
 
 static unsigned threads_for(const hd_device *device, uint64_t worthwhile) {
-    return (unsigned)hd_max(1, hd_min(worthwhile, device->compute_units));
+    return (unsigned)hd_max(1, hd_min(worthwhile, device->info.compute_units));
 }
 
 static void touch_pages(const void *memory, uint64_t begin, uint64_t end) {
@@ -87,7 +91,7 @@ static void touch_pages(const void *memory, uint64_t begin, uint64_t end) {
 // A page lands on the node that first touches it. That should be the thread whose items will use it, and not the
 // host loop that fills the array.
 static void place_pages(const hd_device *device, void *memory, size_t bytes) {
-    hd_threads_run(&(hd_job){touch_pages, memory, bytes, PAGE, device->compute_units, .is_placed = true});
+    hd_threads_run(&(hd_job){touch_pages, memory, bytes, PAGE, device->info.compute_units, .is_placed = true});
 }
 
 static size_t mapping_bytes(size_t bytes) { return hd_round_up(bytes + (size_t)COLOURS * COLOUR_STEP, PAGE); }
@@ -111,7 +115,7 @@ static hd_status allocate(hd_device *device, hd_space space, size_t bytes, void 
     void *block = bytes < HUGE_PAGE ? aligned_alloc(ALIGNMENT, bytes) : map_huge(bytes);
     if (!block)
         return hd_fail(HD_ERROR_MEMORY, "the system refused (%s; the machine has %zu MiB); free some, or ask for less",
-                       strerror(errno), device->memory_bytes >> 20);
+                       strerror(errno), device->info.memory_bytes >> 20);
     if (bytes >= HUGE_PAGE && node_count > 1) place_pages(device, block, bytes);
     *memory = block;
     return HD_OK;
@@ -179,6 +183,7 @@ static hd_status launch(hd_device *device, void *stream, const hd_function *func
 
 const hd_backend hd_cpu_backend = {
     .family = HD_FAMILY_CPU,
+    .device_types = HD_TYPE_CPU,
     .discover = discover,
     .recover_from_fork = hd_threads_after_fork,
     .allocate = allocate,

@@ -5,8 +5,10 @@
 
 // As in hd_architecture.
 unsigned hd_processor_level(void);
+#define HD_PROCESSOR_LEVEL_PREFIX "x86-64-v"
 
 void hd_processor_name(char *name, size_t capacity);
+void hd_processor_vendor(char *name, size_t capacity);
 
 // For the body of a spin loop.
 void hd_processor_relax(void);

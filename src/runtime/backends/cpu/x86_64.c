@@ -26,6 +26,12 @@ void hd_processor_name(char *name, size_t capacity) {
     snprintf(name, capacity, "%s", *brand ? brand + strspn(brand, " ") : "x86-64 processor");
 }
 
+void hd_processor_vendor(char *name, size_t capacity) {
+    __builtin_cpu_init();
+    const char *vendor = __builtin_cpu_is("intel") ? "Intel" : "unknown";
+    snprintf(name, capacity, "%s", __builtin_cpu_is("amd") ? "AMD" : vendor);
+}
+
 void hd_processor_relax(void) { _mm_pause(); }
 
 enum { DEFAULT_MODE = 0x1f80, EXCEPTION_FLAGS = 0x3f };

@@ -1,69 +1,135 @@
 // The CUDA back end. It works in each device's primary context, which the CUDA runtime and its libraries share.
 #include "runtime/backends/cuda/driver.h"
-#include "runtime/backends/grid.h"
+#include "runtime/backends/twin/twin.h"
 
-#include <stdatomic.h>
+#include <dlfcn.h>
+#include <stdio.h>
 
-static struct gpu {
-    int handle;
-    bool migrates;      // the host may touch managed memory while kernels run
-    bool maps_in_place; // registered memory has the same address on the device
-    void *_Atomic context;
-} gpus[HD_MAX_DEVICES_PER_BACKEND];
+static hd_cuda_driver cuda;
+static hd_vendor nvidia;
+
+#define CALL(function, ...) hd_twin_check(&nvidia, cuda.function(__VA_ARGS__), #function)
+
+#define CONTEXT_LOST ". The process cannot use this GPU again until it restarts"
+
+static const hd_known_failure failures[] = {
+    {HD_CU_ERROR_OUT_OF_MEMORY, HD_ERROR_MEMORY, "free some memory, or ask for less"},
+    {HD_CU_ERROR_NOT_INITIALIZED, HD_ERROR_DRIVER, "this happens in a child whose parent used CUDA before fork()"},
+    {HD_CU_ERROR_STUB_LIBRARY, HD_ERROR_NO_DEVICE, "take the toolkit's stubs folder out of LD_LIBRARY_PATH"},
+    {HD_CU_ERROR_DEVICE_UNAVAILABLE, HD_ERROR_DRIVER, "another process holds the GPU; select another device"},
+    {HD_CU_ERROR_NO_DEVICE, HD_ERROR_NO_DEVICE, "if there is an NVIDIA GPU, check CUDA_VISIBLE_DEVICES"},
+    {HD_CU_ERROR_SYSTEM_DRIVER_MISMATCH, HD_ERROR_DRIVER, "the driver was updated; restart the machine"},
+    {HD_CU_ERROR_INVALID_IMAGE, HD_ERROR_NO_IMAGE, "update the driver, or build with an older ptxas"},
+    {HD_CU_ERROR_NO_BINARY_FOR_GPU, HD_ERROR_NO_IMAGE, "build for this GPU's own architecture"},
+    {HD_CU_ERROR_UNSUPPORTED_PTX_VERSION, HD_ERROR_NO_IMAGE, "update the driver, or build for an older architecture"},
+    {HD_CU_ERROR_JIT_COMPILER_NOT_FOUND, HD_ERROR_NO_IMAGE,
+     "install the driver's libnvidia-ptxjitcompiler, or build for this GPU with ptxas on the PATH"},
+    {HD_CU_ERROR_JIT_COMPILATION_DISABLED, HD_ERROR_NO_IMAGE,
+     "unset CUDA_DISABLE_PTX_JIT, or build for this GPU with ptxas on the PATH"},
+    {HD_CU_ERROR_ILLEGAL_ADDRESS, HD_ERROR_KERNEL,
+     "a kernel went out of bounds, or used memory from malloc or the stack; check its indices, and give it memory "
+     "from hd_alloc" CONTEXT_LOST},
+    {HD_CU_ERROR_MISALIGNED_ADDRESS, HD_ERROR_KERNEL,
+     "a kernel used a pointer that is not aligned for its type; read such data with memcpy" CONTEXT_LOST},
+    {HD_CU_ERROR_LAUNCH_TIMEOUT, HD_ERROR_KERNEL,
+     "a kernel ran too long for a GPU that drives a display; split the launch" CONTEXT_LOST},
+    {HD_CU_ERROR_HARDWARE_STACK_ERROR, HD_ERROR_KERNEL, "a kernel overran a local array or its stack" CONTEXT_LOST},
+    {HD_CU_ERROR_ILLEGAL_INSTRUCTION, HD_ERROR_KERNEL, "a kernel trapped; run it under compute-sanitizer" CONTEXT_LOST},
+    {HD_CU_ERROR_INVALID_ADDRESS_SPACE, HD_ERROR_KERNEL,
+     "a kernel used an atomic on its own local variable; use a plain access there" CONTEXT_LOST},
+    {HD_CU_ERROR_INVALID_PC, HD_ERROR_KERNEL, "a kernel ran astray; run it under compute-sanitizer" CONTEXT_LOST},
+    {HD_CU_ERROR_LAUNCH_FAILED, HD_ERROR_KERNEL, "a kernel faulted; run it under compute-sanitizer" CONTEXT_LOST},
+    {HD_CU_SUCCESS, HD_ERROR_DRIVER, "check the arguments, and the GPU's state with nvidia-smi"},
+};
+
+static const char *describe(int (*query)(int, const char **), int result) {
+    const char *text = NULL;
+    return query && query(result, &text) == HD_CU_SUCCESS ? text : NULL;
+}
+
+static const char *error_name(int result) { return describe(cuda.cuGetErrorName, result); }
+static const char *error_text(int result) { return describe(cuda.cuGetErrorString, result); }
 
 // The context is made on first use, since that takes a third of a second, and is kept until the process ends.
-// It is current only during our calls, so the caller's choice of device is never disturbed.
-static int enter(const hd_device *device) {
-    struct gpu *gpu = &gpus[device->ordinal];
+static int enter(hd_gpu *gpu) {
     void *context = gpu->context;
     if (!context) {
-        int result = hd_cuda.cuDevicePrimaryCtxRetain(&context, gpu->handle);
+        int result = cuda.cuDevicePrimaryCtxRetain(&context, gpu->handle);
         if (result != HD_CU_SUCCESS) return result;
         gpu->context = context;
     }
-    return hd_cuda.cuCtxPushCurrent(context);
+    return cuda.cuCtxPushCurrent(context);
 }
 
-static int leave(int result) {
+static void leave(void) {
     void *context;
-    hd_cuda.cuCtxPopCurrent(&context);
-    return result;
+    cuda.cuCtxPopCurrent(&context);
 }
 
-#define RESULT_OF(device, call) (enter(device) ?: leave(hd_cuda.call))
-#define CALL(device, function, ...) hd_cuda_check(RESULT_OF(device, function(__VA_ARGS__)), #function)
-#define QUERY(function, ...) hd_cuda_check(hd_cuda.function(__VA_ARGS__), #function)
-
-static hd_status describe_device(int ordinal, hd_device *device) {
-    struct gpu *gpu = &gpus[ordinal];
-    TRY(QUERY(cuDeviceGet, &gpu->handle, ordinal));
-    TRY(QUERY(cuDeviceGetName, device->name, sizeof device->name, gpu->handle));
-    TRY(QUERY(cuDeviceTotalMem, &device->memory_bytes, gpu->handle));
-    int major, minor, multiprocessors, migrates, maps_in_place;
-    TRY(QUERY(cuDeviceGetAttribute, &major, HD_CU_DEVICE_ATTRIBUTE_COMPUTE_CAPABILITY_MAJOR, gpu->handle));
-    TRY(QUERY(cuDeviceGetAttribute, &minor, HD_CU_DEVICE_ATTRIBUTE_COMPUTE_CAPABILITY_MINOR, gpu->handle));
-    TRY(QUERY(cuDeviceGetAttribute, &multiprocessors, HD_CU_DEVICE_ATTRIBUTE_MULTIPROCESSOR_COUNT, gpu->handle));
-    TRY(QUERY(cuDeviceGetAttribute, &migrates, HD_CU_DEVICE_ATTRIBUTE_CONCURRENT_MANAGED_ACCESS, gpu->handle));
-    TRY(QUERY(cuDeviceGetAttribute, &maps_in_place, HD_CU_DEVICE_ATTRIBUTE_CAN_USE_HOST_POINTER_FOR_REGISTERED_MEM,
-              gpu->handle));
+static hd_status describe_architecture(hd_device *device) {
+    int major, minor;
+    TRY(hd_twin_get_attribute(device, HD_CU_DEVICE_ATTRIBUTE_COMPUTE_CAPABILITY_MAJOR, &major));
+    TRY(hd_twin_get_attribute(device, HD_CU_DEVICE_ATTRIBUTE_COMPUTE_CAPABILITY_MINOR, &minor));
     device->level = (unsigned)(10 * major + minor);
-    device->compute_units = (unsigned)multiprocessors;
-    gpu->migrates = migrates && hd_cuda.cuMemAllocManaged;
-    gpu->maps_in_place = maps_in_place;
+    snprintf(device->architecture, sizeof device->architecture, "sm_%u", device->level);
     return HD_OK;
 }
 
-static hd_status discover(hd_device devices[HD_MAX_DEVICES_PER_BACKEND], unsigned *count) {
-    TRY(hd_cuda_open());
-    int found;
-    TRY(QUERY(cuDeviceGetCount, &found));
-    if (found <= 0) return hd_cuda_check(HD_CU_ERROR_NO_DEVICE, "cuDeviceGetCount");
-    if (found > HD_MAX_DEVICES_PER_BACKEND)
-        return hd_fail(HD_ERROR_UNSUPPORTED, "there are %d GPUs and the limit is %d; set CUDA_VISIBLE_DEVICES", found,
-                       HD_MAX_DEVICES_PER_BACKEND);
-    for (int ordinal = 0; ordinal < found; ordinal++) TRY(describe_device(ordinal, &devices[ordinal]));
-    *count = (unsigned)found;
+static hd_status load(const char *code, size_t bytes, hd_twin_program *out) {
+    (void)bytes;
+    char log[1024] = "";
+    int options[] = {HD_CU_JIT_ERROR_LOG_BUFFER, HD_CU_JIT_ERROR_LOG_BUFFER_SIZE_BYTES};
+    void *values[] = {log, (void *)sizeof log}; // NOLINT(performance-no-int-to-ptr): as the driver wants it
+    hd_status status = CALL(cuModuleLoadDataEx, &out->module, code, 2, options, values);
+    return status != HD_OK && *log ? hd_extend_error(status, "\nThe driver's log:\n%.*s", (int)sizeof log, log)
+                                   : status;
+}
+
+static hd_status copy(void *to, const void *from, size_t bytes, void *stream) {
+    return CALL(cuMemcpyAsync, to, from, bytes, stream);
+}
+
+static hd_status owns_stream(const hd_gpu *gpu, void *stream, bool *owns) {
+    if (!cuda.cuStreamGetCtx) return hd_twin_fail_missing(&nvidia, "cuStreamGetCtx");
+    void *context = NULL;
+    TRY(CALL(cuStreamGetCtx, stream, &context));
+    *owns = context == gpu->context;
     return HD_OK;
+}
+
+#define TWIN_SYMBOL(slot, name, suffix, hip, is_required, parameters) \
+    {#name suffix, offsetof(hd_twin_driver, slot), is_required},
+#define OWN_SYMBOL(name, suffix, is_required, parameters) {#name suffix, offsetof(hd_cuda_driver, name), is_required},
+static const hd_symbol twin_symbols[] = {HD_TWIN_FUNCTIONS(TWIN_SYMBOL)};
+static const hd_symbol own_symbols[] = {HD_CUDA_FUNCTIONS(OWN_SYMBOL)};
+
+static hd_vendor nvidia = {
+    .name = "NVIDIA",
+    .driver = "the NVIDIA driver",
+    .hiding_variable = "CUDA_VISIBLE_DEVICES",
+    .symbols = twin_symbols,
+    .failures = failures,
+    .attributes = {HD_CU_DEVICE_ATTRIBUTE_MULTIPROCESSOR_COUNT, HD_CU_DEVICE_ATTRIBUTE_MAX_THREADS_PER_BLOCK,
+                   HD_CU_DEVICE_ATTRIBUTE_MAX_SHARED_MEMORY_PER_BLOCK,
+                   HD_CU_DEVICE_ATTRIBUTE_CONCURRENT_MANAGED_ACCESS},
+    .error_name = error_name,
+    .error_text = error_text,
+    .enter = enter,
+    .leave = leave,
+    .describe_architecture = describe_architecture,
+    .load = load,
+    .copy = copy,
+    .owns_stream = owns_stream,
+};
+
+static hd_status discover(hd_device_list *list) {
+    void *library = dlopen("libcuda.so.1", RTLD_NOW | RTLD_LOCAL);
+    if (!library)
+        return hd_fail(HD_ERROR_NO_DEVICE,
+                       "NVIDIA's driver is missing (%s); to use an NVIDIA GPU, install it or add its folder to "
+                       "LD_LIBRARY_PATH",
+                       dlerror());
+    return hd_twin_discover(&nvidia, library, own_symbols, sizeof own_symbols / sizeof *own_symbols, &cuda, list);
 }
 
 // Each PTX version, times ten, and the first CUDA release that reads it.
@@ -75,92 +141,22 @@ static const struct {
                     {78, 11080}, {80, 12000}, {81, 12010}, {82, 12020}, {83, 12030}, {84, 12040}, {85, 12050},
                     {86, 12070}, {87, 12080}, {88, 12090}, {90, 13000}};
 
-static hd_status admit_image(const hd_image *image) {
+static hd_status admit_image(const hd_device *device, const hd_image *image) {
+    (void)device;
     if (image->format != HD_FORMAT_PTX) return HD_OK;
     unsigned readable = 0;
     int needed = 0;
     for (size_t i = 0; i < sizeof ptx_releases / sizeof *ptx_releases; i++) {
-        if (ptx_releases[i].cuda <= hd_cuda.version) readable = ptx_releases[i].ptx;
+        if (ptx_releases[i].cuda <= nvidia.version) readable = ptx_releases[i].ptx;
         if (ptx_releases[i].ptx <= image->isa_version) needed = ptx_releases[i].cuda;
     }
-    if (needed <= hd_cuda.version) return HD_OK;
+    if (needed <= nvidia.version) return HD_OK;
     return hd_fail(HD_ERROR_NO_IMAGE,
                    "its %s image is PTX %u.%u, which needs a driver for CUDA %d.%d, but this driver is for CUDA %d.%d "
                    "and reads PTX up to %u.%u; update the driver, or add an older architecture to --target-cuda",
-                   image->architecture->name, image->isa_version / 10, image->isa_version % 10, needed / 1000,
-                   needed % 1000 / 10, hd_cuda.version / 1000, hd_cuda.version % 1000 / 10, readable / 10,
-                   readable % 10);
+                   image->target.architecture->name, image->isa_version / 10, image->isa_version % 10, needed / 1000,
+                   needed % 1000 / 10, nvidia.version / 1000, nvidia.version % 1000 / 10, readable / 10, readable % 10);
 }
-
-static hd_status load(hd_device *device, const char *code, void **program) {
-    char log[1024] = "";
-    int options[] = {HD_CU_JIT_ERROR_LOG_BUFFER, HD_CU_JIT_ERROR_LOG_BUFFER_SIZE_BYTES};
-    void *values[] = {log, (void *)sizeof log}; // NOLINT(performance-no-int-to-ptr): as the driver wants it
-    void *module = NULL;
-    hd_status status = CALL(device, cuModuleLoadDataEx, &module, code, 2, options, values);
-    if (status == HD_OK) *program = module;
-    return status != HD_OK && *log ? hd_extend_error(status, "\nThe driver's log:\n%.*s", (int)sizeof log, log)
-                                   : status;
-}
-
-static hd_status find_entry(hd_device *device, void *program, const char *symbol, void **handle) {
-    return CALL(device, cuModuleGetFunction, handle, program, symbol);
-}
-
-static void unload(hd_device *device, void *program) {
-    (void)RESULT_OF(device, cuCtxSynchronize());
-    (void)RESULT_OF(device, cuModuleUnload(program));
-}
-
-// Where memory cannot migrate, pinned memory keeps the promise that both sides may touch it.
-static hd_space real_space(const hd_device *device, hd_space space) {
-    return space == HD_SHARED && !gpus[device->ordinal].migrates ? HD_HOST : space;
-}
-
-static hd_status add_free_memory(hd_status status, size_t free_bytes, size_t total_bytes) {
-    return hd_extend_error(status, " (%zu MiB of the GPU's %zu MiB are free)", free_bytes >> 20, total_bytes >> 20);
-}
-
-// The driver would grant more than the GPU has, and then thrash.
-static hd_status allocate_managed(hd_device *device, size_t bytes, void **memory) {
-    size_t free_bytes = 0, total_bytes = 0;
-    TRY(CALL(device, cuMemGetInfo, &free_bytes, &total_bytes));
-    if (bytes > free_bytes)
-        return add_free_memory(hd_fail(HD_ERROR_MEMORY, "it would not fit on the GPU; ask for less, or use HD_HOST"),
-                               free_bytes, total_bytes);
-    return CALL(device, cuMemAllocManaged, memory, bytes, HD_CU_MEM_ATTACH_GLOBAL);
-}
-
-static hd_status allocate(hd_device *device, hd_space space, size_t bytes, void **memory) {
-    space = real_space(device, space);
-    if (space == HD_SHARED) return allocate_managed(device, bytes, memory);
-    if (space == HD_HOST)
-        return CALL(device, cuMemHostAlloc, memory, bytes, HD_CU_MEMHOSTALLOC_PORTABLE | HD_CU_MEMHOSTALLOC_DEVICEMAP);
-
-    hd_status status = CALL(device, cuMemAlloc, memory, bytes);
-    size_t free_bytes = 0, total_bytes = 0;
-    if (status == HD_ERROR_MEMORY && RESULT_OF(device, cuMemGetInfo(&free_bytes, &total_bytes)) == HD_CU_SUCCESS)
-        add_free_memory(status, free_bytes, total_bytes);
-    return status;
-}
-
-static void release(hd_device *device, hd_space space, void *memory, size_t bytes) {
-    (void)bytes;
-    if (real_space(device, space) == HD_HOST)
-        (void)RESULT_OF(device, cuMemFreeHost(memory));
-    else
-        (void)RESULT_OF(device, cuMemFree(memory));
-}
-
-static hd_status pin(hd_device *device, void *memory, size_t bytes) {
-    if (!hd_cuda.cuMemHostRegister || !hd_cuda.cuMemHostUnregister) return hd_cuda_fail_missing("cuMemHostRegister");
-    if (!gpus[device->ordinal].maps_in_place)
-        return hd_fail(HD_ERROR_UNSUPPORTED, "this GPU cannot reach host memory at its own address; use hd_alloc");
-    return CALL(device, cuMemHostRegister, memory, bytes,
-                HD_CU_MEMHOSTREGISTER_PORTABLE | HD_CU_MEMHOSTREGISTER_DEVICEMAP);
-}
-
-static hd_status unpin(hd_device *device, void *memory) { return CALL(device, cuMemHostUnregister, memory); }
 
 // Needs no context. For memory that it does not know, the driver gives zeros.
 static hd_space locate(const void *pointer, unsigned *ordinal) {
@@ -168,109 +164,16 @@ static hd_space locate(const void *pointer, unsigned *ordinal) {
     int attributes[] = {HD_CU_POINTER_ATTRIBUTE_MEMORY_TYPE, HD_CU_POINTER_ATTRIBUTE_IS_MANAGED,
                         HD_CU_POINTER_ATTRIBUTE_DEVICE_ORDINAL};
     void *values[] = {&type, &is_managed, ordinal};
-    if (hd_cuda.cuPointerGetAttributes(3, attributes, values, pointer) != HD_CU_SUCCESS) return HD_PLAIN;
+    if (cuda.cuPointerGetAttributes(3, attributes, values, pointer) != HD_CU_SUCCESS) return HD_PLAIN;
     if (is_managed) return HD_SHARED;
     if (type == HD_CU_MEMORYTYPE_DEVICE) return HD_DEVICE;
     return type == HD_CU_MEMORYTYPE_HOST ? HD_HOST : HD_PLAIN;
 }
 
-static hd_status copy(hd_device *device, void *stream, void *to, const void *from, size_t bytes) {
-    return CALL(device, cuMemcpyAsync, to, from, bytes, stream);
-}
-
-static hd_status launch(hd_device *device, void *stream, const hd_function *function, hd_launch_block *block) {
-    static const unsigned most_groups[3] = {INT32_MAX, 65535, 65535};
-    hd_grid_plan plan = hd_plan_grid(device, function->traits, block->size, most_groups);
-    void *parameters[] = {block};
-    block->origin[0] = block->origin[1] = block->origin[2] = 0;
-    do {
-        unsigned groups[3];
-        hd_grid_measure(&plan, block, groups);
-        TRY(CALL(device, cuLaunchKernel, function->entries[plan.entry].handle, groups[0], groups[1], groups[2],
-                 plan.group[0], plan.group[1], plan.group[2], 0, stream, parameters, NULL));
-    } while (hd_grid_advance(&plan, block));
-    return HD_OK;
-}
-
-// Such a stream follows the default stream's work, as a caller of cudaMemcpy or cudaMemset expects.
-static hd_status stream_create(hd_device *device, void **stream) {
-    return CALL(device, cuStreamCreate, stream, HD_CU_STREAM_DEFAULT);
-}
-
-static hd_status stream_check_foreign(hd_device *device, void *stream) {
-    if (!hd_cuda.cuStreamGetCtx) return hd_cuda_fail_missing("cuStreamGetCtx");
-    void *context = NULL;
-    TRY(CALL(device, cuStreamGetCtx, stream, &context));
-    if (context == gpus[device->ordinal].context) return HD_OK;
-    return hd_fail(HD_ERROR_ARGUMENT, "the stream belongs to another GPU, or to a context that is not the primary one; "
-                                      "name its GPU in the selector, such as \"cuda:1\"");
-}
-
-static hd_native stream_describe(hd_device *device, void *stream) {
-    return (hd_native){stream, gpus[device->ordinal].context, (int)device->ordinal};
-}
-
-// A program's last destructors may run after the driver has shut down, with nothing left to wait for.
-static hd_status stream_wait(hd_device *device, void *stream) {
-    int result = RESULT_OF(device, cuStreamSynchronize(stream));
-    return result == HD_CU_ERROR_DEINITIALIZED ? HD_OK : hd_cuda_check(result, "cuStreamSynchronize");
-}
-
-static hd_status stream_wait_event(hd_device *device, void *stream, void *event) {
-    return CALL(device, cuStreamWaitEvent, stream, event, 0);
-}
-
-static void stream_destroy(hd_device *device, void *stream) { (void)RESULT_OF(device, cuStreamDestroy(stream)); }
-
-static hd_status event_create(hd_device *device, bool timed, void **event) {
-    return CALL(device, cuEventCreate, event, timed ? HD_CU_EVENT_DEFAULT : HD_CU_EVENT_DISABLE_TIMING);
-}
-
-static hd_status event_record(hd_device *device, void *event, void *stream) {
-    return CALL(device, cuEventRecord, event, stream);
-}
-
-static bool event_is_pending(hd_device *device, void *event) {
-    return RESULT_OF(device, cuEventQuery(event)) != HD_CU_SUCCESS;
-}
-
-static hd_status event_wait(hd_device *device, void *event) { return CALL(device, cuEventSynchronize, event); }
-
-static hd_status event_elapsed(hd_device *device, void *start, void *end, double *seconds) {
-    if (!hd_cuda.cuEventElapsedTime) return hd_cuda_fail_missing("cuEventElapsedTime");
-    float milliseconds = 0;
-    TRY(CALL(device, cuEventElapsedTime, &milliseconds, start, end));
-    *seconds = milliseconds * 1e-3;
-    return HD_OK;
-}
-
-static void event_destroy(hd_device *device, void *event) { (void)RESULT_OF(device, cuEventDestroy(event)); }
-
 const hd_backend hd_cuda_backend = {
     .family = HD_FAMILY_CUDA,
-    .is_gpu = true,
     .discover = discover,
     .admit_image = admit_image,
-    .load = load,
-    .find_entry = find_entry,
-    .unload = unload,
-    .allocate = allocate,
-    .release = release,
-    .pin = pin,
-    .unpin = unpin,
     .locate = locate,
-    .copy = copy,
-    .launch = launch,
-    .stream_create = stream_create,
-    .stream_check_foreign = stream_check_foreign,
-    .stream_describe = stream_describe,
-    .stream_wait = stream_wait,
-    .stream_wait_event = stream_wait_event,
-    .stream_destroy = stream_destroy,
-    .event_create = event_create,
-    .event_record = event_record,
-    .event_is_pending = event_is_pending,
-    .event_wait = event_wait,
-    .event_elapsed = event_elapsed,
-    .event_destroy = event_destroy,
+    HD_TWIN_BACKEND_SLOTS,
 };

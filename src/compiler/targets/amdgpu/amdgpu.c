@@ -1,0 +1,119 @@
+// The AMD target: a linked code object, which HIP loads as it is.
+#include "compiler/ir/build.h"
+#include "compiler/support/process.h"
+#include "compiler/support/report.h"
+#include "compiler/targets/gpu/entries.h"
+#include "compiler/targets/target.h"
+
+#include <llvm-c/Target.h>
+#include <string.h>
+
+#define TRIPLE "amdgcn-amd-amdhsa"
+
+enum {
+    CONSTANT_SPACE = 4,
+    HIDDEN_GROUP_SIZES = 12, // where three 16-bit sizes lie among the arguments that the runtime adds
+};
+
+static LLVMValueRef read_index(gpu_index which, unsigned dimension) {
+    if (which != GROUP_SIZE)
+        return call_named(
+            format("llvm.amdgcn.%s.id.%c", which == THREAD_IN_GROUP ? "workitem" : "workgroup", "xyz"[dimension]),
+            ir.i32, NULL, 0);
+
+    // Whole words, since only those can be loaded once for all lanes.
+    LLVMValueRef hidden = call_named("llvm.amdgcn.implicitarg.ptr", pointer_to(CONSTANT_SPACE), NULL, 0);
+    LLVMValueRef pair = load_at(ir.i32, hidden, HIDDEN_GROUP_SIZES + 4 * (dimension / 2), 8);
+    return both(LLVMBuildLShr(ir.builder, pair, int32(16 * (dimension % 2)), ""), int32(UINT16_MAX));
+}
+
+static void mark_entry(LLVMValueRef entry, const kernel *of) {
+    LLVMSetFunctionCallConv(entry, LLVMAMDGPUKERNELCallConv);
+    LLVMSetVisibility(entry, LLVMProtectedVisibility);
+    add_type_attribute(entry, 1, "byref", LLVMArrayType2(ir.i8, block_bytes(of)));
+    set_string_attribute(entry, "amdgpu-flat-work-group-size", format("1,%d", HD_GROUP_THREADS));
+    set_string_attribute(entry, "uniform-work-group-size", "true");
+
+    // Each would be a hidden argument for the runtime to set up. The first fails on hosts without PCIe atomics.
+    static const char *const unused[] = {"hostcall-ptr", "heap-ptr", "multigrid-sync-arg", "default-queue",
+                                         "completion-action"};
+    for (size_t i = 0; i < COUNT_OF(unused); i++) set_string_attribute(entry, format("amdgpu-no-%s", unused[i]), "");
+}
+
+// The builder takes the stack's address space from the data layout. Marks of lifetime must name the slot itself.
+static void move_slot(LLVMValueRef slot) {
+    LLVMPositionBuilderBefore(ir.builder, slot);
+    LLVMValueRef moved = LLVMBuildAlloca(ir.builder, LLVMGetAllocatedType(slot), "");
+    LLVMSetAlignment(moved, LLVMGetAlignment(slot));
+    LLVMValueRef generic = cast_pointer(moved, GENERIC_SPACE);
+    value_list users = users_of(slot);
+    FOR_EACH (user, users) {
+        if (!calls_intrinsic(*user, "lifetime.*")) continue;
+        LLVMPositionBuilderBefore(ir.builder, *user);
+        call_named(calls_intrinsic(*user, "lifetime.start*") ? "llvm.lifetime.start.p5" : "llvm.lifetime.end.p5",
+                   ir.void_type, VALUES(moved));
+        LLVMInstructionEraseFromParent(*user);
+    }
+    replace_instruction(slot, generic);
+}
+
+static void move_to_address_spaces(LLVMModuleRef module) {
+    value_list slots = {0}, globals = globals_of(module);
+    FOR_EACH_FUNCTION (function, module)
+        FOR_EACH_INSTRUCTION (each, function)
+            if (LLVMIsAAllocaInst(each)) APPEND(slots, each);
+    FOR_EACH (each, slots) move_slot(*each);
+    FOR_EACH (each, globals) replace_global(*each, LLVMGetInitializer(*each), CONSTANT_SPACE);
+}
+
+// "gfx90a:xnack+" and "-mno-cumode" give "+xnack,-cumode".
+static const char *features_for(const target_job *job) {
+    strings features = {0};
+    char *modes = format("%s", hd_target_spell(job->target).text);
+    strsep(&modes, ":");
+    for (const char *mode; (mode = strsep(&modes, ":"));)
+        ADD(features, format("%c%.*s", mode[strlen(mode) - 1], (int)strlen(mode) - 1, mode));
+    FOR_EACH (option, job->options)
+        ADD(features, starts_with(*option, "-mno-") ? format("-%s", *option + strlen("-mno-"))
+                                                    : format("+%s", *option + strlen("-m")));
+    return join(features, ",");
+}
+
+static buffer link_code_object(buffer object, const char *prefix) {
+    const char *object_path = format("%s.o", prefix), *linked_path = format("%s.hsaco", prefix);
+    if (!is_regular_file(HEDDLE_LLD))
+        fatal("kernels for AMD GPUs are linked by " HEDDLE_LLD ", which is missing; on Debian, install lld-22");
+    write_file(object_path, object.data, object.size);
+    command link = {0};
+    ADD(link.arguments, HEDDLE_LLD, "-shared", "--no-undefined", "--threads=1", object_path, "-o", linked_path);
+    if (!command_run(&link)) fatal("the kernels for AMD GPUs do not link:\n%s", link.errors.data);
+    return read_file(linked_path);
+}
+
+image_list lower_for_amdgpu(const target_job *job) {
+    LLVMInitializeAMDGPUTargetInfo();
+    LLVMInitializeAMDGPUTarget();
+    LLVMInitializeAMDGPUTargetMC();
+    LLVMInitializeAMDGPUAsmPrinter();
+
+    const hd_architecture *architecture = job->target.architecture;
+    LLVMTargetMachineRef machine = create_machine(TRIPLE, architecture->name, features_for(job));
+    inline_everything(job->module, job->kernels);
+    static const gpu_dialect dialect = {read_index, mark_entry, CONSTANT_SPACE};
+    hd_kernel_traits *traits = build_gpu_entries(job->kernels, &dialect);
+
+    flatten_layout(job->module);
+    retarget(job->module, machine);
+    move_to_address_spaces(job->module);
+    static const char version_flag[] = "amdhsa_code_object_version";
+    LLVMAddModuleFlag(job->module, LLVMModuleFlagBehaviorError, version_flag, strlen(version_flag),
+                      LLVMValueAsMetadata(int32(architecture->isa_version * 10)));
+    verify_module(job->module, "entries");
+    run_passes(job->module, "default<O3>", machine);
+    dump_module(job->module, "optimized");
+
+    image_list images = {0};
+    buffer linked = link_code_object(generate_code(job->module, machine, LLVMObjectFile), job->prefix);
+    APPEND(images, make_image(job, HD_FORMAT_HSACO, traits, linked));
+    return images;
+}
