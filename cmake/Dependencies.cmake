@@ -34,5 +34,7 @@ find_library(HEDDLE_CJSON_LIBRARY cjson)
 heddle_require(HEDDLE_CJSON_LIBRARY "cJSON" libcjson-dev)
 find_library(HEDDLE_ELF_LIBRARY elf)
 heddle_require(HEDDLE_ELF_LIBRARY "libelf" libelf-dev)
+find_path(HEDDLE_OPENCL_INCLUDE CL/cl_ext.h)
+heddle_require(HEDDLE_OPENCL_INCLUDE "Khronos' OpenCL headers" opencl-c-headers)
 
 find_package(Threads REQUIRED)

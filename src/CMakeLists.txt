@@ -15,6 +15,7 @@ target_link_libraries(heddle_image PUBLIC "${HEDDLE_ZSTD_LIBRARY}" "${HEDDLE_XXH
 
 sources_in(sources runtime)
 add_library(heddle_runtime OBJECT ${sources})
+target_include_directories(heddle_runtime SYSTEM PUBLIC "${HEDDLE_OPENCL_INCLUDE}")
 target_link_libraries(heddle_runtime PUBLIC heddle_image Threads::Threads ${CMAKE_DL_LIBS})
 
 # Never unloaded, since its threads and the drivers outlive a plugin that brought it in.

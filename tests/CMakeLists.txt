@@ -9,7 +9,7 @@ target_link_libraries(unit PRIVATE heddle_runtime testing)
 # The conformance suite. Some of its files only declare kernels, and are built by the plain compiler.
 set(kernel_files arguments kernels language math merging ranges)
 list(TRANSFORM kernel_files REPLACE ".+" "conformance/\\0.c" OUTPUT_VARIABLE kernel_sources)
-kernel_program(conformance SOURCES ${kernel_sources} FLAGS --target-cuda=sm_50,sm_90 --target-hip=gfx942 -ffp-contract=off --save-temps=obj)
+kernel_program(conformance SOURCES ${kernel_sources} FLAGS --target-cuda=sm_50,sm_90 --target-hip=gfx942 --target-spirv -ffp-contract=off --save-temps=obj)
 target_sources(conformance PRIVATE conformance/copies.c conformance/fixture.c conformance/memory.c conformance/native.c
                                    conformance/queues.c)
 target_link_libraries(conformance PRIVATE testing Threads::Threads ${CMAKE_DL_LIBS})

@@ -17,6 +17,12 @@ const hd_family hd_families[HD_FAMILY_COUNT] = {
                        .variables = {"HEDDLE_TARGET_HIP", "HEDDLE_TARGET_AMD"},
                        .example = "gfx90a,gfx1100",
                        .present_macro = "HD_HAS_TARGET_HIP"},
+    [HD_FAMILY_SPIRV] = {.name = "opencl",
+                         .flag = "--target-spirv",
+                         .variables = {"HEDDLE_TARGET_SPIRV"},
+                         .bare_choice = "spir64",
+                         .example = "spir64,intel_gpu",
+                         .present_macro = "HD_HAS_TARGET_SPIRV"},
 };
 
 // clang-format off
@@ -35,6 +41,8 @@ const hd_family hd_families[HD_FAMILY_COUNT] = {
 #define GFX(n, covered_by, has) AMD("gfx" #n, n, HD_REACH_EXACT, 50, covered_by, has)
 #define GENERIC(name, n, has)   AMD("gfx" name "-generic", n, HD_REACH_GENERIC, 60, 0, has)
 enum { XNACK = HD_MODE_XNACK, BOTH = HD_MODE_XNACK | HD_MODE_SRAMECC };
+
+#define SPIRV(name, level, reach, macro) {name, HD_FAMILY_SPIRV, {"HD_ARCH_SPIRV=1", macro}, level, reach, .isa_version = 12}
 
 // In rising order within each family.
 const hd_architecture hd_architectures[] = {
@@ -62,6 +70,9 @@ const hd_architecture hd_architectures[] = {
     GENERIC("11", 1100, 0), GFX(1100, 1100, 0), GFX(1101, 1100, 0), GFX(1102, 1100, 0), GFX(1103, 1100, 0),
     GFX(1150, 1100, 0), GFX(1151, 1100, 0), GFX(1152, 1100, 0), GFX(1153, 1100, 0),
     GENERIC("12", 1200, 0), GFX(1200, 1200, 0), GFX(1201, 1200, 0),
+
+    SPIRV("spir64", HD_LEVEL_ANY_OPENCL, HD_REACH_LATER, NULL),
+    SPIRV("intel_gpu", HD_LEVEL_INTEL_GPU, HD_REACH_EXACT, "HD_ARCH_INTEL_GPU=1"),
 };
 // clang-format on
 

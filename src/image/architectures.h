@@ -5,7 +5,7 @@
 #include <stddef.h>
 
 // Stored in images: append only.
-typedef enum { HD_FAMILY_CPU, HD_FAMILY_CUDA, HD_FAMILY_HIP, HD_FAMILY_COUNT } hd_family_id;
+typedef enum { HD_FAMILY_CPU, HD_FAMILY_CUDA, HD_FAMILY_HIP, HD_FAMILY_SPIRV, HD_FAMILY_COUNT } hd_family_id;
 
 // Stored in images: append only.
 typedef enum {
@@ -30,6 +30,9 @@ enum { HD_MODE_SRAMECC = 1 << 0, HD_MODE_XNACK = 1 << 1 };
 typedef struct {
     unsigned on, off;
 } hd_modes;
+
+// The levels of OpenCL devices.
+enum { HD_LEVEL_ANY_OPENCL = 1, HD_LEVEL_INTEL_GPU = 2 };
 
 typedef struct {
     const char *name;

@@ -54,8 +54,17 @@ typedef struct {
 
     // One zstd frame. A native image has none, since its code is linked into the object.
     const void *payload;
-    uint64_t payload_bytes, payload_checksum, code_bytes;
+    uint64_t payload_bytes, payload_checksum, unpacked_bytes;
+
+    // After the code may come constants for the runtime to place in the device's memory, and then a u64 for each
+    // relocation: the offset among the constants of a u64 to which their address is to be added.
+    uint64_t constant_bytes;
+    uint32_t relocation_count;
 } hd_image;
+
+static inline uint64_t hd_code_bytes(const hd_image *image) {
+    return image->unpacked_bytes - image->constant_bytes - image->relocation_count * sizeof(uint64_t);
+}
 
 typedef struct {
     uint32_t kernel_count, image_count;
@@ -80,6 +89,9 @@ uint32_t hd_container_version(const void *bytes);
 
 // Checks and decompresses an image into a new buffer, with a zero byte after the code.
 hd_read_result hd_image_unpack(const hd_image *image, char **code);
+
+// Copies the constants of an unpacked image, as they must be at that address.
+void hd_image_relocate(const hd_image *image, const char *unpacked, uint64_t address, char *constants);
 
 // Compresses `code` into a new payload. False if out of memory.
 bool hd_image_pack(hd_image *image, const void *code, size_t size);

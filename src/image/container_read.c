@@ -88,7 +88,11 @@ static void take_image(cursor *in, cursor *payloads, hd_image *image, uint32_t k
     require(in, (family == HD_FAMILY_CPU) == (format == HD_FORMAT_NATIVE));
     image->payload_bytes = take_u64(in);
     image->payload_checksum = take_u64(in);
-    image->code_bytes = take_u64(in);
+    image->unpacked_bytes = take_u64(in);
+    image->constant_bytes = take_u64(in);
+    image->relocation_count = take_u32(in);
+    require(in, image->constant_bytes <= image->unpacked_bytes &&
+                    image->relocation_count <= (image->unpacked_bytes - image->constant_bytes) / sizeof(uint64_t));
     image->payload = take(payloads, image->payload_bytes);
     require(in, image->payload);
 
@@ -162,18 +166,43 @@ void hd_container_release(hd_container *container) {
     *container = (hd_container){0};
 }
 
+static uint64_t relocation_at(const hd_image *image, const char *unpacked, uint32_t index) {
+    uint64_t offset;
+    memcpy(&offset, unpacked + hd_code_bytes(image) + image->constant_bytes + index * sizeof offset, sizeof offset);
+    return offset;
+}
+
+static bool has_sound_relocations(const hd_image *image, const char *unpacked) {
+    for (uint32_t i = 0; i < image->relocation_count; i++)
+        if (image->constant_bytes < sizeof(uint64_t) ||
+            relocation_at(image, unpacked, i) > image->constant_bytes - sizeof(uint64_t))
+            return false;
+    return true;
+}
+
+void hd_image_relocate(const hd_image *image, const char *unpacked, uint64_t address, char *constants) {
+    memcpy(constants, unpacked + hd_code_bytes(image), image->constant_bytes);
+    for (uint32_t i = 0; i < image->relocation_count; i++) {
+        uint64_t value;
+        memcpy(&value, constants + relocation_at(image, unpacked, i), sizeof value);
+        value += address;
+        memcpy(constants + relocation_at(image, unpacked, i), &value, sizeof value);
+    }
+}
+
 hd_read_result hd_image_unpack(const hd_image *image, char **code) {
     if (hd_checksum(image->payload, image->payload_bytes) != image->payload_checksum ||
-        image->code_bytes >= ZSTD_CONTENTSIZE_ERROR ||
-        ZSTD_getFrameContentSize(image->payload, image->payload_bytes) != image->code_bytes)
+        image->unpacked_bytes >= ZSTD_CONTENTSIZE_ERROR ||
+        ZSTD_getFrameContentSize(image->payload, image->payload_bytes) != image->unpacked_bytes)
         return HD_READ_DAMAGED;
-    char *buffer = malloc(image->code_bytes + 1);
+    char *buffer = malloc(image->unpacked_bytes + 1);
     if (!buffer) return HD_READ_NO_MEMORY;
-    if (ZSTD_decompress(buffer, image->code_bytes, image->payload, image->payload_bytes) != image->code_bytes) {
+    if (ZSTD_decompress(buffer, image->unpacked_bytes, image->payload, image->payload_bytes) != image->unpacked_bytes ||
+        !has_sound_relocations(image, buffer)) {
         free(buffer);
         return HD_READ_DAMAGED;
     }
-    buffer[image->code_bytes] = '\0';
+    buffer[image->unpacked_bytes] = '\0';
     *code = buffer;
     return HD_READ_OK;
 }

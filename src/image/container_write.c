@@ -21,7 +21,7 @@ bool hd_image_pack(hd_image *image, const void *code, size_t size) {
     image->payload = payload;
     image->payload_bytes = packed;
     image->payload_checksum = hd_checksum(payload, packed);
-    image->code_bytes = size;
+    image->unpacked_bytes = size;
     return true;
 }
 
@@ -54,7 +54,9 @@ static void put_image(FILE *out, const hd_image *image, uint32_t kernel_count) {
     put_text(out, image->driver_options ? image->driver_options : "");
     put_u64(out, image->payload_bytes);
     put_u64(out, image->payload_checksum);
-    put_u64(out, image->code_bytes);
+    put_u64(out, image->unpacked_bytes);
+    put_u64(out, image->constant_bytes);
+    put_u32(out, image->relocation_count);
     for (uint32_t k = 0; k < kernel_count; k++) {
         const hd_kernel_traits *traits = &image->kernels[k];
         for (int kind = 0; kind < HD_ENTRY_KINDS; kind++) put_text(out, traits->entries[kind]);

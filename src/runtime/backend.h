@@ -72,7 +72,7 @@ struct hd_backend {
 
     hd_status (*allocate)(hd_device *, hd_space, size_t bytes, void **memory);
     void (*release)(hd_device *, hd_space, void *memory, size_t bytes);
-    // Optional, as a pair.
+    // Optional, each.
     hd_status (*pin)(hd_device *, void *memory, size_t bytes);
     hd_status (*unpin)(hd_device *, void *memory);
     // Optional. The space and device of memory that the vendor's driver knows, or HD_PLAIN.
@@ -86,12 +86,13 @@ struct hd_backend {
     // The NULL stream is the device's default one.
     hd_status (*stream_create)(hd_device *, void **stream);
     hd_status (*stream_check_foreign)(hd_device *, void *stream);
+    void (*stream_forget_foreign)(hd_device *, void *stream); // optional by itself
     hd_native (*stream_describe)(hd_device *, void *stream);
     hd_status (*stream_wait)(hd_device *, void *stream);
     hd_status (*stream_wait_event)(hd_device *, void *stream, void *event); // of any device of this back end
     void (*stream_destroy)(hd_device *, void *stream);
-    hd_status (*event_create)(hd_device *, bool timed, void **event);
-    hd_status (*event_record)(hd_device *, void *event, void *stream);
+    // `*event` is NULL or an earlier one, which is reused or replaced. It is the caller's to destroy, also on failure.
+    hd_status (*event_record)(hd_device *, void *stream, bool timed, void **event);
     bool (*event_is_pending)(hd_device *, void *event);
     hd_status (*event_wait)(hd_device *, void *event);
     hd_status (*event_elapsed)(hd_device *, void *start, void *end, double *seconds);

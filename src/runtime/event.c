@@ -20,11 +20,8 @@ static hd_status record(hd_queue *queue, hd_event **out) {
     hd_event *event = malloc(sizeof *event);
     if (!event) return hd_fail_no_memory();
     *event = (hd_event){device, NULL, hd_now_ns()};
-    hd_status status = HD_OK;
-    if (hd_has_streams(device)) {
-        status = device->backend->event_create(device, true, &event->handle);
-        if (status == HD_OK) status = device->backend->event_record(device, event->handle, queue->stream);
-    }
+    hd_status status =
+        hd_has_streams(device) ? device->backend->event_record(device, queue->stream, true, &event->handle) : HD_OK;
     if (status == HD_OK)
         *out = event;
     else

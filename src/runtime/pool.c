@@ -120,8 +120,7 @@ void hd_pool_give(hd_block *block) {
 
 hd_status hd_pool_give_after(hd_block *block, void *stream) {
     hd_device *device = block->device;
-    if (!block->fence) TRY(device->backend->event_create(device, false, &block->fence));
-    TRY(device->backend->event_record(device, block->fence, stream));
+    TRY(device->backend->event_record(device, stream, false, &block->fence));
 
     device_pool *pool = &pools[device->slot];
     hd_blocks_lock();

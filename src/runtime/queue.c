@@ -145,7 +145,9 @@ void hd_queue_destroy(hd_queue *queue) {
     bool was_last = unlist(queue);
     if (!device->forked) {
         if (was_last) hd_pool_release_unused(device);
-        if (queue->owns_stream && hd_has_streams(device)) device->backend->stream_destroy(device, queue->stream);
+        void (*let_go)(hd_device *, void *) =
+            queue->owns_stream ? device->backend->stream_destroy : device->backend->stream_forget_foreign;
+        if (let_go) let_go(device, queue->stream);
     }
     pthread_mutex_destroy(&queue->order);
     free(queue);

@@ -23,6 +23,7 @@ typedef struct {
 static const named_bits backend_words[] = {{"*", ALL},
                                            {"cuda", 1 << HD_FAMILY_CUDA},
                                            {"hip", 1 << HD_FAMILY_HIP},
+                                           {"opencl", 1 << HD_FAMILY_SPIRV},
                                            {"native_cpu", 1 << HD_FAMILY_CPU},
                                            {"level_zero", 0},
                                            {"level0", 0},

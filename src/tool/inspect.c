@@ -36,7 +36,7 @@ static void describe_image(cJSON *entry, const hd_image *image, const hd_contain
         char version[32];
         snprintf(version, sizeof version, "%u.%u", image->isa_version / 10, image->isa_version % 10);
         if (image->format != HD_FORMAT_CUBIN) cJSON_AddStringToObject(entry, "version", version);
-        cJSON_AddNumberToObject(entry, "bytes", (double)image->code_bytes);
+        cJSON_AddNumberToObject(entry, "bytes", (double)hd_code_bytes(image));
         cJSON_AddNumberToObject(entry, "stored_bytes", (double)image->payload_bytes);
     }
     if (*image->driver_options) cJSON_AddStringToObject(entry, "driver_options", image->driver_options);
@@ -76,7 +76,7 @@ static void choose_path(char path[PATH_MAX], const char *folder, const char *sou
 static bool write_image(const char *path, const hd_image *image) {
     char *code = NULL;
     FILE *out = hd_image_unpack(image, &code) == HD_READ_OK ? fopen(path, "wb") : NULL;
-    bool is_written = out && fwrite(code, 1, image->code_bytes, out) == image->code_bytes;
+    bool is_written = out && fwrite(code, 1, hd_code_bytes(image), out) == hd_code_bytes(image);
     is_written = out && fclose(out) == 0 && is_written;
     if (!is_written) fprintf(stderr, "heddle: cannot write '%s': %s\n", path, strerror(errno));
     if (!is_written && out) unlink(path);

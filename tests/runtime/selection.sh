@@ -34,7 +34,7 @@ test_a_bad_selector_lists_the_devices() {
         HEDDLE_DEVICE=$junk refuses "$scenarios" launch
         says HD_ERROR_ARGUMENT "HEDDLE_DEVICE \"$junk\" is not understood" cpu:0 cuda:1
     done
-    for absent in cuda:2 cpu:1 hip; do
+    for absent in cuda:2 cpu:1 hip opencl:9; do
         refuses "$scenarios" launch $absent
         says HD_ERROR_NO_DEVICE "\"$absent\" matches no device" cpu:0 cuda:1
     done

@@ -31,6 +31,12 @@ static bool is_named(const char *argument, const char *flag) {
     return strcspn(argument, "=") == strlen(flag) && strncasecmp(argument, flag, strlen(flag)) == 0;
 }
 
+static bool has_flag(target_flag_list flags, const char *flag) {
+    FOR_EACH (each, flags)
+        if (is_named(each->flag, flag)) return true;
+    return false;
+}
+
 bool is_target_flag(const char *argument) {
     return strncasecmp(argument, "--target-", strlen("--target-")) == 0 || equals(argument, "-fsycl") ||
            is_named(argument, "-fsycl-targets") || is_named(argument, OPTIONS_FLAG);
@@ -185,6 +191,8 @@ kernel_pass_list choose_passes(target_flag_list flags) {
     choice chosen = {0};
     APPEND(chosen.passes, (kernel_pass){{.architecture = hd_architectures}, .name = hd_families[HD_FAMILY_CPU].name});
     FOR_EACH (each, flags) read_flag(&chosen, *each);
+    if (has_flag(flags, "-fsycl") && !has_flag(flags, "-fsycl-targets"))
+        add_sycl_targets(&chosen, "spir64", "'-fsycl'");
     for (hd_family_id family = 0; family < HD_FAMILY_COUNT; family++)
         for (size_t i = 0; i < COUNT_OF(hd_families[family].variables) && !chosen.has_flag[family]; i++)
             read_variable(&chosen, family, hd_families[family].variables[i]);

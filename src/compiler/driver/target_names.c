@@ -21,7 +21,24 @@ static const struct {
     {"native_cpu", HD_FAMILY_CPU, NULL},
     {"nvptx64 nvptx64-nvidia-cuda nvptx64-nvidia-cuda-sycldevice nvptx64-nvidia-nvcl-sycldevice", HD_FAMILY_CUDA, NULL},
     {"amdgcn amdgcn-amd-amdhsa amdgcn-amd-amdhsa-sycldevice", HD_FAMILY_HIP, NULL},
+    {"spir64 spir64-unknown-unknown spir64-unknown-unknown-sycldevice spir64-unknown-linux-sycldevice spirv64 "
+     "spirv64-unknown-unknown spir64_x86_64 spir64_x86_64-unknown-unknown spir64_x86_64-unknown-unknown-sycldevice",
+     HD_FAMILY_SPIRV, "spir64"},
+    {"spir64_gen spir64_gen-unknown-unknown spir64_gen-unknown-unknown-sycldevice", HD_FAMILY_SPIRV, "intel_gpu"},
 };
+
+// The driver compiles for the chip, so all of these are one architecture. So are numbers, as in intel_gpu_12_60_7.
+#define INTEL_GPU "intel_gpu"
+static const char intel_chips[] = "bdw skl kbl cfl apl bxt glk whl aml cml icl icllp ehl jsl tgl tgllp rkl adl_s rpl_s "
+                                  "adl_p adl_n dg1 acm_g10 acm_g11 "
+                                  "acm_g12 dg2_g10 dg2_g11 dg2_g12 pvc pvc_vg mtl_u mtl_s mtl_h arl_u arl_s arl_h "
+                                  "bmg_g21 bmg_g31 lnl_m ptl_h ptl_u wcl";
+
+static bool is_intel_gpu(const char *word) {
+    if (!starts_with(word, INTEL_GPU "_")) return false;
+    const char *chip = word + strlen(INTEL_GPU "_");
+    return is_one_of(chip, intel_chips) || (isdigit((unsigned char)*chip) && !chip[strspn(chip, "0123456789_")]);
+}
 
 strings split_list(const char *list) {
     strings words = {0};
@@ -45,6 +62,7 @@ static char *lower_case(const char *word) {
 }
 
 static const char *without_alias(hd_family_id family, const char *word) {
+    if (family == HD_FAMILY_SPIRV && is_intel_gpu(word)) return INTEL_GPU;
     const char *prefix = alias_prefixes[family];
     return prefix && starts_with(word, prefix) ? word + strlen(prefix) : word;
 }
@@ -64,6 +82,7 @@ static int last_letter(const char *word) {
 }
 
 static const char *nearest_name(hd_family_id family, const char *word) {
+    if (!number_in(word) && hd_families[family].bare_choice) return hd_families[family].bare_choice;
     strings names = architecture_names(family);
     const char *nearest = NULL;
     long least = LONG_MAX;
@@ -92,6 +111,10 @@ hd_target parse_target(hd_family_id family, const char *word, const char *origin
     for (hd_family_id other = 0; other < HD_FAMILY_COUNT; other++)
         if (hd_families[other].flag && hd_target_parse(other, without_alias(other, lower)).architecture)
             fatal("'%s' in %s is another kind of device; write %s=%s", word, origin, hd_families[other].flag, word);
+    if (family == HD_FAMILY_SPIRV && strstr(lower, "intel"))
+        fatal("unknown architecture '%s' in %s; did you mean '" INTEL_GPU "', which serves all of Intel's GPUs?\n"
+              "The known chips, as in " INTEL_GPU "_pvc, are %s",
+              word, origin, join(split_list(intel_chips), ", "));
     fatal("unknown architecture '%s' in %s; did you mean '%s'?\nThe known ones are %s", word, origin,
           nearest_name(family, *name ? name : lower), join(architecture_names(family), ", "));
 }
@@ -107,6 +130,7 @@ sycl_target parse_sycl_target(const char *word, const char *origin) {
         if (hd_families[family].flag &&
             (without_alias(family, lower) != lower || hd_target_parse(family, lower).architecture))
             return (sycl_target){family, parse_target(family, word, origin)};
+    if (starts_with(lower, INTEL_GPU)) parse_target(HD_FAMILY_SPIRV, word, origin);
     fatal("unknown target '%s' in %s; use an alias such as nvidia_gpu_sm_80, amd_gpu_gfx90a or intel_gpu_pvc, or one "
           "of spir64, spir64_gen, nvptx64-nvidia-cuda and amdgcn-amd-amdhsa",
           word, origin);

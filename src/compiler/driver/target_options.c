@@ -14,6 +14,7 @@ static const struct {
     [HD_FAMILY_CPU] = {"", "", ""},
     [HD_FAMILY_CUDA] = {"-maxrregcount=* --maxrregcount=*", "-Xcuda-ptxas -Xptxas", ""},
     [HD_FAMILY_HIP] = {"-mcumode -mno-cumode -mwavefrontsize64 -mtgsplit -mno-tgsplit", "", ""},
+    [HD_FAMILY_SPIRV] = {"-cl-* -ze-*", "-options", "-device"},
 };
 
 static const char *take_value(strings words, size_t *at) {

@@ -23,10 +23,28 @@ LLVMBasicBlockRef new_block(const char *name) {
 
 LLVMValueRef int32(uint32_t value) { return LLVMConstInt(ir.i32, value, false); }
 LLVMValueRef int64(int64_t value) { return LLVMConstInt(ir.i64, (unsigned long long)value, true); }
+LLVMValueRef like(LLVMValueRef model, int64_t value) {
+    return LLVMBuildIntCast2(ir.builder, int64(value), LLVMTypeOf(model), true, "");
+}
 LLVMValueRef add(LLVMValueRef a, LLVMValueRef b) { return LLVMBuildAdd(ir.builder, a, b, ""); }
 LLVMValueRef subtract(LLVMValueRef a, LLVMValueRef b) { return LLVMBuildSub(ir.builder, a, b, ""); }
 LLVMValueRef multiply(LLVMValueRef a, LLVMValueRef b) { return LLVMBuildMul(ir.builder, a, b, ""); }
 LLVMValueRef both(LLVMValueRef a, LLVMValueRef b) { return LLVMBuildAnd(ir.builder, a, b, ""); }
+LLVMValueRef either(LLVMValueRef a, LLVMValueRef b) { return LLVMBuildOr(ir.builder, a, b, ""); }
+LLVMValueRef differing(LLVMValueRef a, LLVMValueRef b) { return LLVMBuildXor(ir.builder, a, b, ""); }
+LLVMValueRef shift_left(LLVMValueRef value, LLVMValueRef bits) { return LLVMBuildShl(ir.builder, value, bits, ""); }
+LLVMValueRef shift_right(LLVMValueRef value, LLVMValueRef bits) { return LLVMBuildLShr(ir.builder, value, bits, ""); }
+
+LLVMValueRef resize(LLVMValueRef integer, unsigned bits, bool is_signed) {
+    return LLVMBuildIntCast2(ir.builder, integer, integer_type(bits), is_signed, "");
+}
+
+LLVMValueRef reinterpret(LLVMValueRef value, LLVMTypeRef type) {
+    if (LLVMTypeOf(value) == type) return value;
+    if (is_pointer(LLVMTypeOf(value))) return reinterpret(LLVMBuildPtrToInt(ir.builder, value, ir.i64, ""), type);
+    if (is_pointer(type)) return LLVMBuildIntToPtr(ir.builder, reinterpret(value, ir.i64), type, "");
+    return LLVMBuildBitCast(ir.builder, value, type, "");
+}
 
 LLVMValueRef compare(LLVMValueRef a, LLVMIntPredicate predicate, LLVMValueRef b) {
     return LLVMBuildICmp(ir.builder, predicate, a, b, "");
@@ -69,9 +87,15 @@ LLVMValueRef load_at(LLVMTypeRef type, LLVMValueRef pointer, uint64_t offset, un
     return load;
 }
 
-void store_at(LLVMValueRef value, LLVMValueRef pointer, uint64_t offset, unsigned pointer_alignment) {
-    LLVMSetAlignment(LLVMBuildStore(ir.builder, value, field_at(pointer, offset)),
-                     alignment_at(pointer_alignment, (int64_t)offset));
+LLVMValueRef store_at(LLVMValueRef value, LLVMValueRef pointer, uint64_t offset, unsigned pointer_alignment) {
+    LLVMValueRef store = LLVMBuildStore(ir.builder, value, field_at(pointer, offset));
+    LLVMSetAlignment(store, alignment_at(pointer_alignment, (int64_t)offset));
+    return store;
+}
+
+LLVMValueRef make_pair(LLVMTypeRef type, LLVMValueRef first, LLVMValueRef second) {
+    return LLVMBuildInsertValue(ir.builder, LLVMBuildInsertValue(ir.builder, LLVMGetPoison(type), first, 0, ""), second,
+                                1, "");
 }
 
 LLVMValueRef call(LLVMValueRef function, LLVMValueRef *arguments, unsigned count) {

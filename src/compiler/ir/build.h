@@ -14,10 +14,17 @@ LLVMBasicBlockRef new_block(const char *name);
 
 LLVMValueRef int32(uint32_t value);
 LLVMValueRef int64(int64_t value);
+LLVMValueRef like(LLVMValueRef model, int64_t value); // a constant of that integer's type
 LLVMValueRef add(LLVMValueRef a, LLVMValueRef b);
 LLVMValueRef subtract(LLVMValueRef a, LLVMValueRef b);
 LLVMValueRef multiply(LLVMValueRef a, LLVMValueRef b);
-LLVMValueRef both(LLVMValueRef a, LLVMValueRef b); // and
+LLVMValueRef both(LLVMValueRef a, LLVMValueRef b);      // and
+LLVMValueRef either(LLVMValueRef a, LLVMValueRef b);    // or
+LLVMValueRef differing(LLVMValueRef a, LLVMValueRef b); // xor
+LLVMValueRef shift_left(LLVMValueRef value, LLVMValueRef bits);
+LLVMValueRef shift_right(LLVMValueRef value, LLVMValueRef bits); // unsigned
+LLVMValueRef resize(LLVMValueRef integer, unsigned bits, bool is_signed);
+LLVMValueRef reinterpret(LLVMValueRef value, LLVMTypeRef type); // between numbers, vectors and pointers of one size
 LLVMValueRef compare(LLVMValueRef a, LLVMIntPredicate predicate, LLVMValueRef b);
 LLVMValueRef choose(LLVMValueRef condition, LLVMValueRef if_true, LLVMValueRef if_false);
 LLVMValueRef lesser(LLVMValueRef a, LLVMValueRef b); // unsigned
@@ -29,10 +36,12 @@ LLVMTypeRef pointer_to(unsigned address_space);
 LLVMValueRef cast_pointer(LLVMValueRef pointer, unsigned address_space);
 LLVMValueRef offset_pointer(LLVMValueRef pointer, LLVMValueRef bytes);
 LLVMValueRef load_at(LLVMTypeRef type, LLVMValueRef pointer, uint64_t offset, unsigned pointer_alignment);
-void store_at(LLVMValueRef value, LLVMValueRef pointer, uint64_t offset, unsigned pointer_alignment);
+LLVMValueRef store_at(LLVMValueRef value, LLVMValueRef pointer, uint64_t offset, unsigned pointer_alignment);
 
 // What is known of an address that lies `offset` bytes from an aligned one.
 unsigned alignment_at(unsigned alignment, int64_t offset);
+
+LLVMValueRef make_pair(LLVMTypeRef type, LLVMValueRef first, LLVMValueRef second); // a struct of two
 
 LLVMValueRef call(LLVMValueRef function, LLVMValueRef *arguments, unsigned count);
 

@@ -27,6 +27,7 @@ void link_into(LLVMModuleRef module, LLVMModuleRef consumed);
 // `machine` may be NULL, for passes that must do the same on every target.
 void run_passes(LLVMModuleRef module, const char *passes, LLVMTargetMachineRef machine);
 LLVMTargetMachineRef create_machine(const char *triple, const char *processor, const char *features);
+LLVMTargetMachineRef create_literal_machine(const char *triple); // whose code generator optimises nothing
 
 // The body may not erase what it is given. `break` leaves only the current block of FOR_EACH_INSTRUCTION.
 #define FOR_EACH_FUNCTION(function, module) \
@@ -66,6 +67,9 @@ void set_string_attribute(LLVMValueRef function, const char *key, const char *va
 void force_inline(LLVMValueRef function);
 void set_metadata(LLVMValueRef instruction, const char *kind, LLVMMetadataRef node);
 
+LLVMTypeRef integer_type(unsigned bits);
+bool is_pointer(LLVMTypeRef type);
+unsigned width_of(LLVMValueRef integer);
 uint64_t store_size(LLVMModuleRef module, LLVMTypeRef type);
 
 // A map from values to anything.

@@ -81,11 +81,17 @@ void run_passes(LLVMModuleRef module, const char *passes, LLVMTargetMachineRef m
     LLVMDisposePassBuilderOptions(options);
 }
 
-LLVMTargetMachineRef create_machine(const char *triple, const char *processor, const char *features) {
+static LLVMTargetMachineRef create(const char *triple, const char *processor, const char *features,
+                                   LLVMCodeGenOptLevel level) {
     LLVMTargetRef target;
     char *complaint;
     if (LLVMGetTargetFromTriple(triple, &target, &complaint))
         fatal("this LLVM cannot generate code for %s (%s); install one built with all targets", triple, complaint);
-    return LLVMCreateTargetMachine(target, triple, processor, features, LLVMCodeGenLevelAggressive, LLVMRelocDefault,
-                                   LLVMCodeModelDefault);
+    return LLVMCreateTargetMachine(target, triple, processor, features, level, LLVMRelocDefault, LLVMCodeModelDefault);
 }
+
+LLVMTargetMachineRef create_machine(const char *triple, const char *processor, const char *features) {
+    return create(triple, processor, features, LLVMCodeGenLevelAggressive);
+}
+
+LLVMTargetMachineRef create_literal_machine(const char *triple) { return create(triple, "", "", LLVMCodeGenLevelNone); }

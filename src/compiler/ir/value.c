@@ -115,6 +115,10 @@ void set_metadata(LLVMValueRef instruction, const char *kind, LLVMMetadataRef no
                     LLVMMetadataAsValue(ir.context, node));
 }
 
+LLVMTypeRef integer_type(unsigned bits) { return LLVMIntTypeInContext(ir.context, bits); }
+bool is_pointer(LLVMTypeRef type) { return LLVMGetTypeKind(type) == LLVMPointerTypeKind; }
+unsigned width_of(LLVMValueRef integer) { return LLVMGetIntTypeWidth(LLVMTypeOf(integer)); }
+
 uint64_t store_size(LLVMModuleRef module, LLVMTypeRef type) {
     return LLVMStoreSizeOfType(LLVMGetModuleDataLayout(module), type);
 }

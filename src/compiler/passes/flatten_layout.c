@@ -1,6 +1,7 @@
 // Spells every size and offset in bytes, so that they survive a change of the data layout. __int128 and long double,
 // for two, are aligned otherwise on some devices, which would move the fields of a struct.
 #include "compiler/ir/build.h"
+#include "compiler/ir/constants.h"
 #include "compiler/passes/passes.h"
 
 #include <llvm-c/Target.h>
@@ -55,52 +56,24 @@ static void flatten_slot(LLVMValueRef slot) {
     replace_instruction(slot, flat);
 }
 
-// The fields of a packed struct.
-typedef struct {
-    value_list fields;
-    uint64_t bytes;
-} flat_constant;
-
-static void pad_to(flat_constant *flat, uint64_t offset) {
-    if (offset > flat->bytes) APPEND(flat->fields, LLVMConstNull(byte_array(offset - flat->bytes)));
-    flat->bytes = offset;
+static LLVMValueRef bytes_between(const constant_bytes *of, uint64_t start, uint64_t end) {
+    return LLVMConstStringInContext2(ir.context, of->bytes + start, end - start, true);
 }
 
-static void add_field(flat_constant *flat, LLVMValueRef value, uint64_t offset) {
-    LLVMTypeRef type = LLVMTypeOf(value);
-    LLVMTypeKind kind = LLVMGetTypeKind(type);
-    if (LLVMIsNull(value) || LLVMIsUndef(value)) return;
-    if (has_fixed_layout(type)) {
-        pad_to(flat, offset);
-        APPEND(flat->fields, value);
-        flat->bytes += LLVMABISizeOfType(layout, type);
-    } else if (kind == LLVMStructTypeKind) {
-        for (unsigned i = 0; i < LLVMCountStructElementTypes(type); i++)
-            add_field(flat, LLVMGetAggregateElement(value, i), offset + LLVMOffsetOfElement(layout, type, i));
-    } else if (kind == LLVMArrayTypeKind || kind == LLVMVectorTypeKind) {
-        LLVMValueRef element;
-        for (unsigned i = 0; (element = LLVMGetAggregateElement(value, i)); i++)
-            add_field(flat, element, offset + i * LLVMABISizeOfType(layout, LLVMGetElementType(type)));
-    } else {
-        // A wide number, by its bytes. The builder folds these steps.
-        LLVMTypeRef bits = LLVMIntTypeInContext(ir.context, (unsigned)LLVMSizeOfTypeInBits(layout, type));
-        for (uint64_t i = 0; i < LLVMStoreSizeOfType(layout, type); i++) {
-            LLVMValueRef shifted =
-                LLVMBuildLShr(ir.builder, LLVMConstBitCast(value, bits), LLVMConstInt(bits, 8 * i, false), "");
-            add_field(flat, LLVMConstTrunc(shifted, ir.i8), offset + i);
-        }
-    }
-}
-
+// It becomes a packed struct of bytes and addresses.
 static void flatten_global(LLVMValueRef global) {
-    LLVMTypeRef type = LLVMGlobalGetValueType(global);
     if (!LLVMGetAlignment(global)) LLVMSetAlignment(global, LLVMPreferredAlignmentOfGlobal(layout, global));
-    if (has_fixed_layout(type)) return;
-    flat_constant flat = {0};
-    add_field(&flat, LLVMGetInitializer(global), 0);
-    pad_to(&flat, LLVMABISizeOfType(layout, type));
-    replace_global(global, LLVMConstStructInContext(ir.context, flat.fields.items, (unsigned)flat.fields.count, true),
-                   LLVMGetPointerAddressSpace(LLVMTypeOf(global)));
+    if (has_fixed_layout(LLVMGlobalGetValueType(global))) return;
+    constant_bytes flat = bytes_of_global(global);
+    value_list fields = {0};
+    uint64_t done = 0;
+    FOR_EACH (each, flat.addresses) {
+        APPEND(fields, bytes_between(&flat, done, each->offset));
+        APPEND(fields, LLVMConstGEP2(ir.i8, each->global, VALUES(int64(each->distance))));
+        done = each->offset + sizeof(uint64_t);
+    }
+    APPEND(fields, bytes_between(&flat, done, flat.size));
+    replace_global(global, LLVMConstStructInContext(ir.context, fields.items, (unsigned)fields.count, true), 0);
 }
 
 // Constant addresses need no work: the optimiser has spelled them in bytes.

@@ -25,6 +25,14 @@ LLVMValueRef load_range_size(LLVMValueRef block, unsigned dimension) {
     return load_at(ir.i64, block, offsetof(hd_launch_block, size) + dimension * sizeof(uint64_t), HD_BLOCK_ALIGNMENT);
 }
 
+LLVMValueRef load_grid_origin(LLVMValueRef block, unsigned dimension) {
+    return load_at(ir.i64, block, offsetof(hd_launch_block, origin) + dimension * sizeof(uint64_t), HD_BLOCK_ALIGNMENT);
+}
+
+LLVMValueRef load_grid_extent(LLVMValueRef block, unsigned dimension) {
+    return load_at(ir.i32, block, offsetof(hd_launch_block, extent) + dimension * sizeof(uint32_t), HD_BLOCK_ALIGNMENT);
+}
+
 const char *entry_name(const kernel *of, hd_entry_kind kind) {
     strings parts = {0};
     for (const char *at = of->signature.name; *at; at++)

@@ -59,6 +59,8 @@ void release_item(const kernel *of);
 void mark_block_parameter(LLVMValueRef function, const kernel *of);
 uint32_t block_bytes(const kernel *of);
 LLVMValueRef load_range_size(LLVMValueRef block, unsigned dimension);
+LLVMValueRef load_grid_origin(LLVMValueRef block, unsigned dimension);
+LLVMValueRef load_grid_extent(LLVMValueRef block, unsigned dimension); // an i32
 
 // The last step on the host's module, which has the CPU's entry points linked in.
 void embed_container(LLVMModuleRef module, const hd_container *container);

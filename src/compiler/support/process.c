@@ -7,6 +7,7 @@
 #include <fcntl.h>
 #include <signal.h>
 #include <spawn.h>
+#include <stdlib.h>
 #include <string.h>
 #include <sys/mman.h>
 #include <sys/wait.h>
@@ -103,6 +104,20 @@ bool command_run(command *child) {
     signal(SIGTERM, handler);
     command_finish(child, wait_status);
     return child->succeeded;
+}
+
+buffer compute_in_child(buffer (*function)(void *argument), void *argument) {
+    int result = memory_file(), wait_status;
+    pid_t child = fork();
+    if (!child) {
+        buffer made = function(argument);
+        write_descriptor(result, made.data, made.size, "a child's output");
+        _exit(0);
+    }
+    if (child < 0 || waitpid(child, &wait_status, 0) < 0) fatal("cannot run a child process: %s", strerror(errno));
+    if (WIFSIGNALED(wait_status)) raise(WTERMSIG(wait_status));
+    if (wait_status) exit(1);
+    return take_contents(result);
 }
 
 char *quote_argument(const char *argument) {

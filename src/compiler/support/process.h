@@ -26,5 +26,8 @@ void command_finish(command *child, int wait_status);
 // Starts the command and waits for it. SIGTERM ends both processes.
 bool command_run(command *child);
 
+// Calls the function in a copy of this process, so that nothing but its result lasts. If it fails, so does this one.
+buffer compute_in_child(buffer (*function)(void *argument), void *argument);
+
 // As a shell, or clang's response files, would read it back.
 char *quote_argument(const char *argument);

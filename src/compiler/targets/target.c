@@ -8,6 +8,7 @@ target *const targets[HD_FAMILY_COUNT] = {
     [HD_FAMILY_CPU] = lower_for_cpu,
     [HD_FAMILY_CUDA] = lower_for_nvptx,
     [HD_FAMILY_HIP] = lower_for_amdgpu,
+    [HD_FAMILY_SPIRV] = lower_for_spirv,
 };
 
 hd_image make_image(const target_job *job, hd_format format, hd_kernel_traits *traits, buffer code) {

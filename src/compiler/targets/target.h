@@ -22,7 +22,7 @@ typedef image_list target(const target_job *job);
 
 extern target *const targets[HD_FAMILY_COUNT];
 
-target lower_for_cpu, lower_for_nvptx, lower_for_amdgpu;
+target lower_for_cpu, lower_for_nvptx, lower_for_amdgpu, lower_for_spirv;
 
 hd_image make_image(const target_job *job, hd_format format, hd_kernel_traits *traits, buffer code);
 

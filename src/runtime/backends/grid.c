@@ -5,6 +5,7 @@
 #include <assert.h>
 
 enum { WARP = 32, SMALL_GROUP = 64, MOST_GROUP_DEPTH = 64, MOST_GRID_ITEMS = 1 << 30 };
+enum { MOST_CPU_GROUP_ITEMS = 4096, GROUPS_PER_CPU_THREAD = 16, FEW_ITEMS = 1024 };
 
 // Merging items only pays when the device is full anyway, and a row keeps a warp busy.
 static bool is_worth_widening(const hd_device *device, const hd_kernel_traits *traits, const uint64_t size[3]) {
@@ -39,6 +40,33 @@ hd_grid_plan hd_plan_grid(const hd_device *device, const hd_kernel_traits *trait
         threads /= plan.group[d];
         plan.group_items[d] = plan.group[d] * (d == 0 ? thread_items : 1);
         plan.grid_items[d] = hd_min(most_groups[d], MOST_GRID_ITEMS / plan.group_items[d]) * plan.group_items[d];
+    }
+    return plan;
+}
+
+// A CPU's thread runs a whole group in a loop. So groups are as large as leaves each thread several.
+static unsigned choose_regular_items(const hd_device *device, uint64_t items, unsigned step) {
+    unsigned group = device->info.is_gpu ? HD_GROUP_THREADS : MOST_CPU_GROUP_ITEMS;
+    uint64_t groups = (uint64_t)device->info.compute_units * (device->info.is_gpu ? 1 : GROUPS_PER_CPU_THREAD);
+    while (group > SMALL_GROUP && items < groups * group) group /= step;
+    return group;
+}
+
+hd_grid_plan hd_plan_regular_grid(const hd_device *device, const uint64_t size[3], size_t most_items,
+                                  const size_t most_sides[3]) {
+    hd_grid_plan plan = {HD_ENTRY_PLAIN};
+    uint64_t items = size[0] * size[1] * size[2];
+    unsigned step = device->info.is_gpu ? 2 : 8, left = choose_regular_items(device, items, step);
+    while (left > 1 && left > most_items) left /= 2;
+    for (int d = 0; d < 3; d++) {
+        unsigned side = left;
+        while (side > 1 && side > most_sides[d]) side /= 2;
+        bool is_all_one_shape = d == 0 && items <= FEW_ITEMS;
+        while (side > 1 && !is_all_one_shape && hd_round_up(size[d], side) - size[d] > size[d] / 8)
+            side = (unsigned)hd_divide_up(side, step);
+        left /= side;
+        plan.group_items[d] = plan.group[d] = side;
+        plan.grid_items[d] = MOST_GRID_ITEMS;
     }
     return plan;
 }

@@ -1,4 +1,4 @@
-// How a range becomes grids of thread groups on a GPU.
+// How a range becomes grids of thread groups on a GPU or an OpenCL device.
 #pragma once
 
 #include "runtime/backend.h"
@@ -13,6 +13,11 @@ typedef struct {
 // The range is not empty.
 hd_grid_plan hd_plan_grid(const hd_device *device, const hd_kernel_traits *traits, const uint64_t size[3],
                           const unsigned most_groups[3]);
+
+// For drivers that may compile a kernel anew for each shape of group: the shapes are few, and have powers of two for
+// sides. The limits are those of a group's items, in all and in each dimension.
+hd_grid_plan hd_plan_regular_grid(const hd_device *device, const uint64_t size[3], size_t most_items,
+                                  const size_t most_sides[3]);
 
 // Sets the block's extent, and gives the groups, of the grid that starts at its origin.
 void hd_grid_measure(const hd_grid_plan *plan, hd_launch_block *block, unsigned groups[3]);

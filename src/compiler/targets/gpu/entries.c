@@ -26,13 +26,8 @@ typedef struct {
 
 static LLVMValueRef widen(LLVMValueRef index) { return LLVMBuildZExt(ir.builder, index, ir.i64, ""); }
 
-static LLVMValueRef load_extent(LLVMValueRef block, unsigned dimension) {
-    return load_at(ir.i32, block, offsetof(hd_launch_block, extent) + dimension * sizeof(uint32_t), HD_BLOCK_ALIGNMENT);
-}
-
 static LLVMValueRef in_range(LLVMValueRef block, unsigned dimension, LLVMValueRef index_in_grid) {
-    uint64_t offset = offsetof(hd_launch_block, origin) + dimension * sizeof(uint64_t);
-    return add_indices(load_at(ir.i64, block, offset, HD_BLOCK_ALIGNMENT), widen(index_in_grid));
+    return add_indices(load_grid_origin(block, dimension), widen(index_in_grid));
 }
 
 static LLVMValueRef group_start(const gpu_dialect *dialect, unsigned dimension, unsigned lanes) {
@@ -55,7 +50,7 @@ static thread_place begin_entry(const kernel *of, hd_entry_kind kind, unsigned l
     place.has_row = LLVMConstInt(ir.i1, 1, false);
     for (unsigned d = 1; d < 3; d++) {
         LLVMValueRef start = group_start(dialect, d, 1), index = add(start, dialect->read_index(THREAD_IN_GROUP, d));
-        place.has_row = both(place.has_row, compare(index, LLVMIntULT, load_extent(place.block, d)));
+        place.has_row = both(place.has_row, compare(index, LLVMIntULT, load_grid_extent(place.block, d)));
         *(d == 1 ? &place.y : &place.z) = in_range(place.block, d, index);
     }
     return place;
@@ -70,7 +65,7 @@ static void end_entry(const thread_place *place) {
 static void build_plain_entry(const kernel *of, const gpu_dialect *dialect) {
     thread_place place = begin_entry(of, HD_ENTRY_PLAIN, 1, dialect);
     LLVMValueRef index = add(place.group_start, place.thread);
-    continue_if(both(place.has_row, compare(index, LLVMIntULT, load_extent(place.block, 0))), place.done);
+    continue_if(both(place.has_row, compare(index, LLVMIntULT, load_grid_extent(place.block, 0))), place.done);
     call(of->item, VALUES(place.block, in_range(place.block, 0, index), place.y, place.z));
     end_entry(&place);
 }
@@ -81,7 +76,7 @@ static void build_entry_in_turns(const kernel *of, const gpu_dialect *dialect) {
     continue_if(place.has_row, place.done);
     LLVMValueRef group_end = add(place.group_start, multiply(place.group_width, int32(ITEMS_IN_TURN)));
     counted_loop items = begin_loop(add(place.group_start, place.thread),
-                                    lesser(group_end, load_extent(place.block, 0)), place.group_width);
+                                    lesser(group_end, load_grid_extent(place.block, 0)), place.group_width);
     call(of->item, VALUES(place.block, in_range(place.block, 0, items.index), place.y, place.z));
     forbid_unrolling(end_loop(&items));
     end_entry(&place);

@@ -100,7 +100,7 @@ static void forget_program(hd_twin_program *program) {
 hd_status hd_twin_load(hd_device *device, const hd_image *image, const char *code, void **program) {
     hd_twin_program *loaded = calloc(1, sizeof *loaded);
     if (!loaded) return hd_fail_no_memory();
-    hd_status status = STEP(device, load(code, image->code_bytes, loaded));
+    hd_status status = STEP(device, load(code, hd_code_bytes(image), loaded));
     if (status == HD_OK)
         *program = loaded;
     else
@@ -224,12 +224,9 @@ hd_status hd_twin_stream_wait_event(hd_device *device, void *stream, void *event
 
 void hd_twin_stream_destroy(hd_device *device, void *stream) { (void)RESULT_OF(device, destroy_stream(stream)); }
 
-hd_status hd_twin_event_create(hd_device *device, bool timed, void **event) {
-    return CALL(device, create_event, event, timed ? HD_TWIN_EVENT_DEFAULT : HD_TWIN_EVENT_UNTIMED);
-}
-
-hd_status hd_twin_event_record(hd_device *device, void *event, void *stream) {
-    return CALL(device, record_event, event, stream);
+hd_status hd_twin_event_record(hd_device *device, void *stream, bool timed, void **event) {
+    if (!*event) TRY(CALL(device, create_event, event, timed ? HD_TWIN_EVENT_DEFAULT : HD_TWIN_EVENT_UNTIMED));
+    return CALL(device, record_event, *event, stream);
 }
 
 bool hd_twin_event_is_pending(hd_device *device, void *event) {

@@ -80,8 +80,7 @@ hd_native hd_twin_stream_describe(hd_device *device, void *stream);
 hd_status hd_twin_stream_wait(hd_device *device, void *stream);
 hd_status hd_twin_stream_wait_event(hd_device *device, void *stream, void *event);
 void hd_twin_stream_destroy(hd_device *device, void *stream);
-hd_status hd_twin_event_create(hd_device *device, bool timed, void **event);
-hd_status hd_twin_event_record(hd_device *device, void *event, void *stream);
+hd_status hd_twin_event_record(hd_device *device, void *stream, bool timed, void **event);
 bool hd_twin_event_is_pending(hd_device *device, void *event);
 hd_status hd_twin_event_wait(hd_device *device, void *event);
 hd_status hd_twin_event_elapsed(hd_device *device, void *start, void *end, double *seconds);
@@ -93,6 +92,6 @@ void hd_twin_event_destroy(hd_device *device, void *event);
     .unpin = hd_twin_unpin, .copy = hd_twin_copy, .launch = hd_twin_launch, .stream_create = hd_twin_stream_create, \
     .stream_check_foreign = hd_twin_stream_check_foreign, .stream_describe = hd_twin_stream_describe,               \
     .stream_wait = hd_twin_stream_wait, .stream_wait_event = hd_twin_stream_wait_event,                             \
-    .stream_destroy = hd_twin_stream_destroy, .event_create = hd_twin_event_create,                                 \
-    .event_record = hd_twin_event_record, .event_is_pending = hd_twin_event_is_pending,                             \
-    .event_wait = hd_twin_event_wait, .event_elapsed = hd_twin_event_elapsed, .event_destroy = hd_twin_event_destroy
+    .stream_destroy = hd_twin_stream_destroy, .event_record = hd_twin_event_record,                                 \
+    .event_is_pending = hd_twin_event_is_pending, .event_wait = hd_twin_event_wait,                                 \
+    .event_elapsed = hd_twin_event_elapsed, .event_destroy = hd_twin_event_destroy

@@ -1,0 +1,34 @@
+// The passes that leave only what LLVM's SPIR-V back end and OpenCL's drivers get right. spirv.c gives their order.
+#pragma once
+
+#include "compiler/passes/passes.h"
+
+// The address spaces of SPIR-V.
+enum { SPIRV_PRIVATE = 0, SPIRV_GLOBAL = 1, SPIRV_GENERIC = 4 };
+
+// These two leave calls of helpers that must then be inlined.
+void expand_block_operations(LLVMModuleRef module); // memcpy, memmove and memset
+void expand_atomics(LLVMModuleRef module);          // leaves exchanges and integer operations of 32 and 64 bits
+
+void split_vectors(LLVMModuleRef module);
+void expand_intrinsics(LLVMModuleRef module); // of scalars; leaves bit counts, and the math that OpenCL has
+
+// The module's constants, as the runtime will lay them out in the device's memory.
+typedef struct {
+    char *bytes;
+    uint64_t size;
+    LIST(uint64_t) relocations; // where the pool's address is to be added
+    value_map offsets;          // of each global, as an i64 constant
+} constant_pool;
+constant_pool pool_constants(LLVMModuleRef module);
+
+// Fills `to` with the code of `from`, which has one parameter for the launch block. In the copy, integers have 8, 16,
+// 32 or 64 bits, pointers are generic, and there are no aggregates. The builder is at the start of `to`.
+void legalize(LLVMValueRef from, LLVMValueRef to, LLVMValueRef block, LLVMValueRef pool_address,
+              const constant_pool *pool, const kernel *of);
+
+// Refuses what the passes above let through, and gives the features that the function needs of a device.
+uint32_t verify_legal(LLVMValueRef function, const kernel *of);
+
+// Does not return. `what` completes "kernel 'name' ...".
+_Noreturn void refuse_for_spirv(const kernel *of, const char *what);

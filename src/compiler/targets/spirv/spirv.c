@@ -1,0 +1,153 @@
+// The SPIR-V target, for OpenCL's drivers. They vectorise and merge items themselves, so there is no wide entry point.
+#include "compiler/ir/build.h"
+#include "compiler/support/process.h"
+#include "compiler/targets/spirv/passes.h"
+#include "compiler/targets/target.h"
+
+#include <llvm-c/Support.h>
+#include <llvm-c/Target.h>
+#include <string.h>
+
+static LLVMValueRef read_global_id(unsigned dimension) {
+    LLVMValueRef id = call_named("_Z13get_global_idj", ir.i64, VALUES(int32(dimension)));
+    LLVMSetFunctionCallConv(callee_of(id), LLVMSPIRFUNCCallConv);
+    LLVMSetInstructionCallConv(id, LLVMSPIRFUNCCallConv);
+    return id;
+}
+
+// void (ptr block): one item of the grid, still in the host's terms. Indices keep their 64 bits, or a driver for a CPU
+// could not tell that neighbours' addresses are adjacent.
+static LLVMValueRef build_draft(const kernel *of) {
+    LLVMValueRef draft = begin_function(LLVMGetGlobalParent(of->item), "hd.draft", ir.void_type, TYPES(ir.pointer));
+    LLVMSetLinkage(draft, LLVMExternalLinkage);
+    mark_block_parameter(draft, of);
+    LLVMValueRef block = LLVMGetParam(draft, 0), index[3], is_inside = LLVMConstInt(ir.i1, 1, false);
+    for (unsigned d = 0; d < 3; d++) {
+        LLVMValueRef id = read_global_id(d);
+        is_inside = both(compare(id, LLVMIntULT, resize(load_grid_extent(block, d), 64, false)), is_inside);
+        index[d] = add_indices(load_grid_origin(block, d), id);
+    }
+    LLVMBasicBlockRef done = new_block("done");
+    continue_if(is_inside, done);
+    call(of->item, VALUES(block, index[0], index[1], index[2]));
+    LLVMBuildBr(ir.builder, done);
+    move_to(done);
+    LLVMBuildRetVoid(ir.builder);
+    release_item(of);
+    return draft;
+}
+
+// image/abi.h describes its parameters.
+static void build_entry(const kernel *of, LLVMValueRef draft, const constant_pool *pool) {
+    bool is_by_value = block_bytes(of) <= HD_OPENCL_BLOCK_BYTES;
+    LLVMValueRef entry = begin_function(LLVMGetGlobalParent(draft), entry_name(of, HD_ENTRY_PLAIN), ir.void_type,
+                                        TYPES(pointer_to(is_by_value ? SPIRV_PRIVATE : SPIRV_GLOBAL), ir.i64));
+    LLVMSetLinkage(entry, LLVMExternalLinkage);
+    LLVMSetFunctionCallConv(entry, LLVMSPIRKERNELCallConv);
+    if (is_by_value)
+        add_type_attribute(
+            entry, 1, "byval",
+            LLVMStructTypeInContext(ir.context, TYPES(LLVMArrayType2(ir.i64, block_bytes(of) / 8)), false));
+    legalize(draft, entry, LLVMGetParam(entry, 0), reinterpret(LLVMGetParam(entry, 1), pointer_to(SPIRV_GLOBAL)), pool,
+             of);
+    LLVMDeleteFunction(draft);
+}
+
+// An optimising one would make overflow intrinsics anew, after the passes here have removed them.
+static LLVMTargetMachineRef create_spirv_machine(const hd_architecture *architecture) {
+    unsigned version = architecture->isa_version;
+    return create_literal_machine(format("spirv64v%u.%u-unknown-unknown", version / 10, version % 10));
+}
+
+static void simplify(LLVMModuleRef module, LLVMTargetMachineRef machine) {
+    run_passes(module, "always-inline,globaldce,function(sroa,early-cse,instcombine<no-verify-fixpoint>,simplifycfg)",
+               NULL);
+    expand_block_operations(module);
+    expand_atomics(module);
+    run_passes(module, "always-inline,globaldce", NULL);
+    split_vectors(module);
+    expand_intrinsics(module);
+
+    // Wide divisions and conversions become loops, with intrinsics of their own.
+    LLVMParseCommandLineOptions(3, (const char *[]){"", "-expand-div-rem-bits=64", "-expand-fp-convert-bits=64"}, NULL);
+    run_passes(module, "require<libcall-lowering-info>,function(expand-ir-insts<O1>,lower-switch)", machine);
+    expand_intrinsics(module);
+    flatten_layout(module);
+    verify_module(module, "simplified");
+}
+
+static buffer with_constants(buffer code, const constant_pool *pool) {
+    size_t table_bytes = pool->relocations.count * sizeof(uint64_t);
+    buffer whole = {allocate(code.size + pool->size + table_bytes), code.size + pool->size + table_bytes};
+    memcpy(mempcpy(whole.data, code.data, code.size), pool->bytes, pool->size);
+    if (table_bytes) memcpy(whole.data + code.size + pool->size, pool->relocations.items, table_bytes);
+    return whole;
+}
+
+typedef struct {
+    const target_job *job;
+    const hd_kernel_traits *traits;
+} image_plan;
+
+// The back end keeps the labels of one module, and gives them to the next. So this runs once in a process.
+static buffer generate_spirv(void *argument) {
+    const image_plan *plan = argument;
+    const target_job *job = plan->job;
+    for (size_t k = 0; k < job->kernels.count; k++)
+        if (!*plan->traits[k].entries[HD_ENTRY_PLAIN])
+            LLVMDeleteFunction(LLVMGetNamedFunction(job->module, entry_name(&job->kernels.items[k], HD_ENTRY_PLAIN)));
+    run_passes(job->module, "globaldce", NULL);
+    return generate_code(job->module, create_spirv_machine(job->target.architecture), LLVMObjectFile);
+}
+
+// A driver refuses a whole module for one feature that its device lacks. So each set of features has its own image.
+static hd_image build_image(const target_job *job, const uint32_t *features, uint32_t wanted,
+                            const constant_pool *pool) {
+    hd_kernel_traits *traits = NEW_ARRAY(hd_kernel_traits, job->kernels.count);
+    for (size_t k = 0; k < job->kernels.count; k++) {
+        const char *name = entry_name(&job->kernels.items[k], HD_ENTRY_PLAIN);
+        traits[k] = (hd_kernel_traits){.entries = {features[k] == wanted ? name : "", ""}};
+    }
+    buffer code = compute_in_child(generate_spirv, &(image_plan){job, traits});
+    write_file(format("%s.%u.spv", job->prefix, wanted), code.data, code.size);
+
+    hd_image image = make_image(job, HD_FORMAT_SPIRV, traits, with_constants(code, pool));
+    image.constant_bytes = pool->size;
+    image.relocation_count = (uint32_t)pool->relocations.count;
+    image.features = wanted;
+    image.driver_options = join(job->options, " ");
+    return image;
+}
+
+image_list lower_for_spirv(const target_job *job) {
+    LLVMInitializeSPIRVTargetInfo();
+    LLVMInitializeSPIRVTarget();
+    LLVMInitializeSPIRVTargetMC();
+    LLVMInitializeSPIRVAsmPrinter();
+    LLVMTargetMachineRef machine = create_spirv_machine(job->target.architecture);
+
+    inline_everything(job->module, job->kernels);
+    value_list drafts = {0};
+    FOR_EACH (each, job->kernels) APPEND(drafts, build_draft(each));
+    simplify(job->module, machine);
+
+    constant_pool pool = pool_constants(job->module);
+    for (size_t k = 0; k < drafts.count; k++) build_entry(&job->kernels.items[k], drafts.items[k], &pool);
+    retarget(job->module, machine);
+    verify_module(job->module, "entries");
+
+    // None of these makes a type that was not there.
+    run_passes(job->module, "globaldce,function(infer-address-spaces,instsimplify,early-cse,adce)", machine);
+    dump_module(job->module, "optimized");
+
+    uint32_t *features = NEW_ARRAY(uint32_t, job->kernels.count), present = 0;
+    for (size_t k = 0; k < job->kernels.count; k++) {
+        const kernel *of = &job->kernels.items[k];
+        features[k] = verify_legal(LLVMGetNamedFunction(job->module, entry_name(of, HD_ENTRY_PLAIN)), of);
+        present |= 1U << features[k];
+    }
+    image_list images = {0};
+    for (uint32_t wanted = 0; wanted < 1U << HD_FEATURE_COUNT; wanted++)
+        if (present >> wanted & 1) APPEND(images, build_image(job, features, wanted, &pool));
+    return images;
+}
