@@ -35,22 +35,12 @@ target_link_options(small_cache PRIVATE LINKER:--wrap=hd_cache_bytes
                     "LINKER:--version-script=${PROJECT_SOURCE_DIR}/src/runtime/exports.map")
 set_target_properties(small_cache PROPERTIES OUTPUT_NAME heddle SOVERSION 0 LIBRARY_OUTPUT_DIRECTORY small_cache)
 
-# stand_in_driver(FOLDER [symbol to leave out...])
-function(stand_in_driver folder)
-    set(hidden "")
-    if(ARGN)
-        set(hidden "local: ${ARGN};")
-    endif()
-    file(CONFIGURE OUTPUT ${folder}.map CONTENT "{ global: cu*; stand_in_indices; ${hidden} };")
-    add_library(${folder} SHARED cuda/stand_in.c)
-    target_link_libraries(${folder} PRIVATE m Threads::Threads ${CMAKE_DL_LIBS})
-    target_link_options(${folder} PRIVATE "LINKER:--version-script=${CMAKE_CURRENT_BINARY_DIR}/${folder}.map")
-    set_target_properties(${folder} PROPERTIES OUTPUT_NAME cuda SOVERSION 1 LIBRARY_OUTPUT_DIRECTORY ${folder})
-endfunction()
-stand_in_driver(stand_in)
-stand_in_driver(stand_in_without_optional cuGetErrorName cuGetErrorString cuMemAllocManaged cuMemHostRegister_v2
-                cuStreamGetCtx cuEventElapsedTime)
-stand_in_driver(stand_in_without_launch cuLaunchKernel)
+include(stand_in/stand_in.cmake)
+add_library(cuda_calls OBJECT cuda/stand_in.c ${stand_in_sources})
+stand_in_library(stand_in cuda 1 cuda_calls)
+stand_in_library(stand_in_without_optional cuda 1 cuda_calls WITHOUT cuGetErrorName cuGetErrorString cuMemAllocManaged
+                 cuMemHostRegister_v2 cuStreamGetCtx cuEventElapsedTime)
+stand_in_library(stand_in_without_launch cuda 1 cuda_calls WITHOUT cuLaunchKernel)
 
 list(TRANSFORM kernel_files REPLACE ".+" "conformance.objects/\\0.sm_50.optimized.ll" OUTPUT_VARIABLE gpu_modules)
 set(stand_in_kernels "${CMAKE_CURRENT_BINARY_DIR}/stand_in/kernels.so")

@@ -7,6 +7,7 @@ shopt -s inherit_errexit nullglob
 TESTS=$(cd "$(dirname "${BASH_SOURCE[0]}")" && pwd)
 BUILD=$(cd "${BUILD:?set BUILD to the build folder}" && pwd)
 export PATH=$BUILD/bin:$PATH PROGRAMS=$BUILD/tests SOURCES=$TESTS/programs EXAMPLES=$TESTS/../examples
+TOOLS=${TOOLS:-$BUILD/tools}
 unset HEDDLE_TARGET_CUDA HEDDLE_NUM_THREADS HEDDLE_CPU_ARCH HEDDLE_PTXAS
 readonly SKIPPED=77
 
@@ -18,6 +19,13 @@ fail() {
 skip() {
     echo "skipped: $*"
     exit $SKIPPED
+}
+
+# needs_tool NAME: a folder that ./dev installs in build/tools. CI must have them all.
+needs_tool() {
+    [[ ! -d $TOOLS/$1 ]] || return 0
+    [[ -z ${CI:-} ]] || fail "build/tools/$1 is missing"
+    skip "build/tools/$1 is missing; ./dev test installs it"
 }
 
 # These two leave both of the command's streams in $output.

@@ -8,7 +8,8 @@ function(register name label environment)
         list(APPEND environment ASAN_OPTIONS=allocator_may_return_null=1
              "TSAN_OPTIONS=allocator_may_return_null=1 halt_on_error=1 die_after_fork=0")
     endif()
-    list(APPEND environment "BUILD=${PROJECT_BINARY_DIR}" "CLANG=${HEDDLE_CLANG}")
+    list(APPEND environment "BUILD=${PROJECT_BINARY_DIR}" "CLANG=${HEDDLE_CLANG}"
+         "TOOLS=${PROJECT_SOURCE_DIR}/build/tools")
     set_tests_properties(${name} PROPERTIES LABELS ${label} ENVIRONMENT "${environment}" SKIP_RETURN_CODE 77 TIMEOUT 900)
 endfunction()
 
