@@ -53,3 +53,5 @@ if(HEDDLE_CUDA_INCLUDE)
     target_include_directories(header_agreement SYSTEM PRIVATE "${HEDDLE_CUDA_INCLUDE}")
     register(cuda.header_agreement variants "" header_agreement)
 endif()
+
+include(hip/hip.cmake)

@@ -16,6 +16,8 @@ enum { COUNT = 1 << 20 };
 HD_KERNEL static void report_architecture(int *values) {
 #ifdef HD_ARCH_NVIDIA_GPU
     values[hd_global_id(0)] = HD_ARCH_NVIDIA_GPU;
+#elif defined(HD_ARCH_AMD_GPU)
+    values[hd_global_id(0)] = HD_ARCH_AMD_GPU;
 #else
     values[hd_global_id(0)] = 1;
 #endif
@@ -53,10 +55,14 @@ static void launch_twice(void) {
     launch();
 }
 
+static bool has_a_driver(void) {
+    return dlopen("libcuda.so.1", RTLD_NOW | RTLD_NOLOAD) || dlopen("libamdhip64.so.6", RTLD_NOW | RTLD_NOLOAD);
+}
+
 static void start_up(void) {
-    EXPECT(!dlopen("libcuda.so.1", RTLD_NOW | RTLD_NOLOAD));
+    EXPECT(!has_a_driver());
     launch_on("cpu");
-    EXPECT(!dlopen("libcuda.so.1", RTLD_NOW | RTLD_NOLOAD));
+    EXPECT(!has_a_driver());
 }
 
 static void leave_work_queued(void) {

@@ -3,7 +3,7 @@
 # shellcheck source=tests/harness.sh
 source "$(dirname "$0")/../harness.sh"
 : "${HEDDLE_DEVICE:?set it to the device to test}"
-scenarios=$PROGRAMS/scenarios_sm_50
+scenarios=$PROGRAMS/scenarios_${SCENARIOS_TARGET:-sm_50}
 
 test_start_up_and_the_cpu_touch_no_driver() { succeeds "$scenarios" start_up; }
 

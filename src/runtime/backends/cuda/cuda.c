@@ -61,7 +61,8 @@ static int enter(hd_gpu *gpu) {
     return cuda.cuCtxPushCurrent(context);
 }
 
-static void leave(void) {
+static void leave(bool has_failed) {
+    (void)has_failed;
     void *context;
     cuda.cuCtxPopCurrent(&context);
 }

@@ -46,7 +46,9 @@ static int enter(hd_gpu *gpu) {
     return HD_TWIN_SUCCESS;
 }
 
-static void leave(void) {
+// HIP keeps a thread's last failure, "not ready" included, and the program would take ours for its own.
+static void leave(bool has_failed) {
+    if (has_failed) hip.hipGetLastError();
     if (callers_device != UNCHANGED) hip.hipSetDevice(callers_device);
 }
 

@@ -9,7 +9,7 @@ static hd_gpu *gpu_of(const hd_device *device) { return device->state; }
 static hd_vendor *vendor_of(const hd_device *device) { return gpu_of(device)->vendor; }
 
 static int leave(const hd_device *device, int result) {
-    vendor_of(device)->leave();
+    vendor_of(device)->leave(result != 0);
     return result;
 }
 

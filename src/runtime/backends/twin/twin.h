@@ -39,8 +39,8 @@ struct hd_vendor {
     // Those that give an int give a result code.
     const char *(*error_name)(int result); // these two may give NULL
     const char *(*error_text)(int result);
-    int (*enter)(hd_gpu *gpu); // makes it current
-    void (*leave)(void);       // restores the caller's choice of device
+    int (*enter)(hd_gpu *gpu);      // makes it current
+    void (*leave)(bool has_failed); // restores the caller's choice of device
     hd_status (*describe_architecture)(hd_device *device);
     // These run between `enter` and `leave`.
     hd_status (*load)(const char *code, size_t bytes, hd_twin_program *out);
