@@ -7,7 +7,7 @@ add_executable(unit unit/architectures.c unit/container.c unit/cpu.c unit/grid.c
 target_link_libraries(unit PRIVATE heddle_runtime testing)
 
 # The conformance suite. Some of its files only declare kernels, and are built by the plain compiler.
-set(kernel_files arguments kernels language math merging ranges)
+set(kernel_files arguments division kernels language math merging ranges)
 list(TRANSFORM kernel_files REPLACE ".+" "conformance/\\0.c" OUTPUT_VARIABLE kernel_sources)
 kernel_program(conformance SOURCES ${kernel_sources} FLAGS --target-cuda=sm_50,sm_90 --target-hip=gfx942 --target-spirv -ffp-contract=off --save-temps=obj)
 target_sources(conformance PRIVATE conformance/copies.c conformance/fixture.c conformance/memory.c conformance/native.c

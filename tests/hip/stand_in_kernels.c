@@ -10,8 +10,9 @@ static int explain(int result) {
     return refuse(result);
 }
 
+// Our objects of version 6 are for generic architectures, which the HIP of ROCm 6.3 does not know.
 static unsigned newest_code_object(void) {
-    if (rocm_version() >= HD_HIP_VERSION(6, 3)) return 6;
+    if (rocm_version() >= HD_HIP_VERSION(6, 4)) return 6;
     return rocm_version() >= HD_HIP_VERSION(5, 3) ? 5 : 4;
 }
 

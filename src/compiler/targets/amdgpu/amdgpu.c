@@ -2,6 +2,7 @@
 #include "compiler/ir/build.h"
 #include "compiler/support/process.h"
 #include "compiler/support/report.h"
+#include "compiler/targets/amdgpu/divisions.h"
 #include "compiler/targets/gpu/entries.h"
 #include "compiler/targets/target.h"
 
@@ -110,6 +111,7 @@ image_list lower_for_amdgpu(const target_job *job) {
                       LLVMValueAsMetadata(int32(architecture->isa_version * 10)));
     verify_module(job->module, "entries");
     run_passes(job->module, "default<O3>", machine);
+    guard_divisions(job->module);
     dump_module(job->module, "optimized");
 
     image_list images = {0};

@@ -41,8 +41,11 @@ typedef struct {
     char after[140];
 } hd_hip_old_properties;
 
+// The type of pinned memory before ROCm 6, and since.
+enum { HD_HIP_OLD_HOST_MEMORY = 0, HD_HIP_HOST_MEMORY = 1 };
+
 typedef struct {
-    int type; // before ROCm 6, host is 0 and device 1; since, unknown is 0, host 1 and device 2
+    int type;
     int device;
     void *device_address, *host_address;
     int is_managed;

@@ -3,6 +3,7 @@
 #include "runtime/backends/twin/twin.h"
 
 #include <dlfcn.h>
+#include <errno.h>
 #include <limits.h>
 #include <stdio.h>
 #include <stdlib.h>
@@ -110,12 +111,22 @@ static hd_vendor amd = {
     .owns_stream = owns_stream,
 };
 
+// What the loader said of the first library that is there and does not load.
+static char load_error[256];
+
+static void note_load_error(const char *path) {
+    const char *error = dlerror();
+    bool is_absent = !error || (strncmp(error, path, strlen(path)) == 0 && strstr(error, strerror(ENOENT)));
+    if (!is_absent && !*load_error) snprintf(load_error, sizeof load_error, "%s", error);
+}
+
 static void *open_in(const char *root, int flags) {
     void *library = NULL;
     for (int major = 7; major >= 5 && !library; major--) {
         char path[PATH_MAX];
         snprintf(path, sizeof path, "%s%slibamdhip64.so.%d", root, *root ? "/lib/" : "", major);
         library = dlopen(path, RTLD_NOW | RTLD_LOCAL | flags);
+        if (!library) note_load_error(path);
     }
     return library;
 }
@@ -127,17 +138,20 @@ static hd_status discover(hd_device_list *list) {
     if (!library) library = open_in("", 0);
     if (!library && root) library = open_in(root, 0);
     if (!library) library = open_in("/opt/rocm", 0);
+    if (!library && *load_error)
+        return hd_fail(HD_ERROR_NO_DEVICE, "AMD's HIP library does not load (%s); repair the installation of ROCm",
+                       load_error);
     if (!library)
-        return hd_fail(HD_ERROR_NO_DEVICE,
-                       "AMD's libamdhip64.so (version 5 to 7) is missing or does not load; to use an "
-                       "AMD GPU, install ROCm, or set ROCM_PATH to its folder");
+        return hd_fail(HD_ERROR_NO_DEVICE, "AMD's libamdhip64.so (version 5 to 7) is missing; to use an AMD GPU, "
+                                           "install ROCm, or set ROCM_PATH to its folder");
     return hd_twin_discover(&amd, library, own_symbols, sizeof own_symbols / sizeof *own_symbols, &hip, list);
 }
 
+// ROCm 6.3 reads code objects of version 6, but its HIP does not know the generic architectures.
 static hd_status admit_image(const hd_device *device, const hd_image *image) {
     (void)device;
     bool is_generic = image->isa_version >= 60;
-    int major = is_generic ? 6 : 5, minor = 3;
+    int major = is_generic ? 6 : 5, minor = is_generic ? 4 : 3;
     if (amd.version >= HD_HIP_VERSION(major, minor)) return HD_OK;
     return hd_fail(HD_ERROR_NO_IMAGE,
                    "its %s image is a code object of version %u, which needs ROCm %d.%d, but this is ROCm %d.%d; "
@@ -154,10 +168,12 @@ static hd_space locate(const void *pointer, unsigned *ordinal) {
         hip.hipGetLastError();
         return HD_PLAIN;
     }
-    if (!found.device_address) return HD_PLAIN;
+    // Kernels may see registered memory at another address only.
+    if (!found.device_address || found.device_address != pointer) return HD_PLAIN;
     *ordinal = (unsigned)found.device;
     if (found.is_managed) return HD_SHARED;
-    return found.type == (amd.version < HD_HIP_VERSION(6, 0) ? 0 : 1) ? HD_HOST : HD_DEVICE;
+    int host_type = amd.version < HD_HIP_VERSION(6, 0) ? HD_HIP_OLD_HOST_MEMORY : HD_HIP_HOST_MEMORY;
+    return found.type == host_type ? HD_HOST : HD_DEVICE;
 }
 
 const hd_backend hd_hip_backend = {
