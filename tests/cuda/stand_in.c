@@ -87,7 +87,7 @@ int cuModuleLoadDataEx(void **module, const void *image, unsigned count, int *op
     bool is_cubin = memcmp(image, "\177ELF", 4) == 0;
     if (is_cubin && driver_version() < 13000) return HD_CU_ERROR_INVALID_IMAGE;
     const char *target = is_cubin ? "" : strstr(image, ".target ") + strlen(".target ");
-    if (strtol(target + (is_cubin ? 0 : strlen("sm_")), NULL, 10) > levels[current_gpu()])
+    if (strtol(target + (is_cubin ? 0 : strlen("sm_")), NULL, 10) > *contexts[depth - 1])
         return HD_CU_ERROR_NO_BINARY_FOR_GPU;
     LOG("load %s%.*s\n", is_cubin ? "cubin" : "ptx ", (int)strcspn(target, "\n"), target);
     *module = malloc(1);

@@ -61,7 +61,8 @@ static void pass_around(void) {
 static void submit(void) {
     size_t size[3];
     for (int d = 0; d < 3; d++) size[d] = strtoull(words[d], NULL, 0);
-    hd_check(hd_launch(open_queue("hip"), hd_range(size[0], size[1], size[2]), add, NULL, 1));
+    hd_queue *queue = open_queue("hip");
+    hd_check(hd_launch(queue, hd_range(size[0], size[1], size[2]), add, hd_alloc(queue, HD_DEVICE, 4), 1));
     _exit(0);
 }
 

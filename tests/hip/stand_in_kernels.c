@@ -66,7 +66,8 @@ static int check_grid(const dispatch_shape *shape) {
     for (int d = 0; d < 3; d++) {
         if (!shape->groups[d] || shape->groups[d] > (d ? MOST_OUTER_GROUPS : INT32_MAX)) return INVALID_VALUE;
         if (!shape->group[d] || (uint64_t)shape->groups[d] * shape->group[d] > UINT32_MAX) return INVALID_CONFIGURATION;
-        if ((threads *= shape->group[d]) > MOST_GROUP_THREADS) return INVALID_VALUE;
+        threads *= shape->group[d];
+        if (threads > MOST_GROUP_THREADS) return INVALID_VALUE;
     }
     return 0;
 }

@@ -91,6 +91,15 @@ test_the_table_of_architectures_agrees_with_llvm() {
     ((count > 30)) || fail "only $count architectures are listed"
 }
 
+# We leave out those before gfx9, which ROCm has dropped, and gfx125x.
+test_the_table_lacks_none_of_llvms_architectures() {
+    succeeds "$CLANG" --target=amdgcn-amd-amdhsa -print-supported-cpus
+    says gfx942
+    output=$(comm -23 <(grep -oE 'gfx(9|1)\S+' <<<"$output" | grep -v gfx125 | sort) \
+        <("$PROGRAMS/list_amd_architectures" | cut -d' ' -f1 | sort))
+    says_only ""
+}
+
 # Code for a generic architecture may use only what each of its members has.
 test_generic_architectures_have_no_more_than_their_members() {
     local name generic count=0

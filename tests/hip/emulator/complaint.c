@@ -10,12 +10,11 @@ static char complaint[4096];
 
 const char *emulator_complaint(void) { return complaint; }
 
-bool complain(const char *format, ...) {
+void set_complaint(const char *format, ...) {
     char text[sizeof complaint]; // an argument may be the last complaint
     va_list arguments;
     va_start(arguments, format);
     vsnprintf(text, sizeof text, format, arguments);
     va_end(arguments);
     memcpy(complaint, text, sizeof text);
-    return false;
 }

@@ -2,5 +2,11 @@
 
 #include <stdbool.h>
 
-// Sets what emulator_complaint gives, and returns false.
-__attribute__((format(printf, 1, 2))) bool complain(const char *format, ...);
+__attribute__((format(printf, 1, 2))) void set_complaint(const char *format, ...);
+
+// Sets what emulator_complaint gives, and is false.
+#define complain(...)               \
+    __extension__({                 \
+        set_complaint(__VA_ARGS__); \
+        false;                      \
+    })

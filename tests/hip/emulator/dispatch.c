@@ -70,7 +70,8 @@ static void take_turn(wave *in) {
         if (!holds(text, in->pc, 4) || in->pc % 4) fault(in, OTHER_FAULT, "it jumps out of its code");
         const instruction *next = of->object->decoded[(in->pc - text.start) / 4];
         unsigned bytes;
-        if (!next && !(next = decode(of, in->pc, &bytes))) fault(in, OTHER_FAULT, "%s", emulator_complaint());
+        if (!next) next = decode(of, in->pc, &bytes);
+        if (!next) fault(in, OTHER_FAULT, "%s", emulator_complaint());
         in->current = next;
         in->pc += next->bytes;
         next->execute(in, next);

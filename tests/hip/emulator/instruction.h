@@ -94,7 +94,7 @@ struct instruction {
 
     // As bound.
     operand_roles passes[2];
-    unsigned pass_count;
+    bool is_packed;
     operand flags_in, flags_out, address, base;
     int64_t offsets[2];
     bool clamps;

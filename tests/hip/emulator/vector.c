@@ -89,10 +89,11 @@ void execute_vector(wave *in, const instruction *what) {
     static _Alignas(64) u64 sources[3][LANES], results[2][LANES];
     const opcode *of = what->opcode;
     u64 mask = read_pair(in, EXEC), flags = 0;
+    const unsigned pass_count = what->is_packed ? 2 : 1;
     if (what->permutes) mask = read_permuted(in, what, sources[0]);
     if (mask) {
         lane_span span = {(size_t)__builtin_ctzll(mask), (size_t)(LANES - __builtin_clzll(mask))};
-        for (unsigned p = 0; p < what->pass_count; p++) {
+        for (unsigned p = 0; p < pass_count; p++) {
             for (unsigned s = 0; s < 3 && of->source_types[s] != TYPE_none; s++) {
                 const operand *from = &what->passes[p].sources[s];
                 if (s > 0 || !what->permutes) read_raw(in, from, span, sources[s]);
@@ -108,7 +109,7 @@ void execute_vector(wave *in, const instruction *what) {
             of->compute(&values);
             flags = values.flags;
         }
-        for (unsigned p = 0; p < what->pass_count && of->result_type != TYPE_none; p++)
+        for (unsigned p = 0; p < pass_count && of->result_type != TYPE_none; p++)
             write_lanes(in, what, &what->passes[p].destination, mask, span, results[p]);
     }
     if (what->flags_out.kind == SGPR) write_scalar(in, &what->flags_out, flags & mask);

@@ -40,7 +40,7 @@ static void bind_packed(instruction *made) {
     unsigned choices[] = {take_bits(made, "op_sel", 0), take_bits(made, "op_sel_hi", 7)};
     unsigned negations[] = {take_bits(made, "neg_lo", 0), take_bits(made, "neg_hi", 0)};
     made->passes[1] = made->passes[0];
-    made->pass_count = 2;
+    made->is_packed = true;
     made->rest_of_destination = PRESERVES;
     for (unsigned p = 0; p < 2; p++) {
         operand_roles *roles = &made->passes[p];
@@ -86,7 +86,6 @@ bool bind_vector(instruction *made) {
     if (of->traits & READS_VCC) made->flags_in = (operand){SGPR, VCC, .words = 2};
     if (next != made->operands + made->operand_count) return complain("'%s' has unexpected operands", made->text);
 
-    made->pass_count = 1;
     made->written_lanes = UINT64_MAX;
     if (is_float(of->result_type) || of->traits & SATURATES) made->clamps = take_modifier(made, "clamp");
     if (strstr(made->name, "_dpp")) return bind_lane_permutation(made);

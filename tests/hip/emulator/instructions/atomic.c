@@ -17,7 +17,7 @@ static bool bind_atomic(instruction *made) {
 }
 
 // The host's threads may use the same memory meanwhile.
-static bool replace(char *place, unsigned bytes, u64 *old, u64 with) {
+static bool replace(void *place, unsigned bytes, u64 *old, u64 with) {
     if (bytes == 8)
         return __atomic_compare_exchange_n((u64 *)place, old, with, false, __ATOMIC_SEQ_CST, __ATOMIC_SEQ_CST);
     u32 seen = (u32)*old;

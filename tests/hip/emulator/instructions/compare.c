@@ -3,7 +3,7 @@
 
 // The bit of v_cmp_class's mask that these bits belong to.
 static unsigned class_of(u64 bits, unsigned width, unsigned fraction_width) {
-    enum { SIGNALLING, QUIET, NEGATIVE_ZERO = 5, POSITIVE_ZERO };
+    enum { SIGNALLING = 0, QUIET = 1, NEGATIVE_ZERO = 5, POSITIVE_ZERO = 6 };
     u64 fraction = bits & low_bits(fraction_width), top = low_bits(width - 1 - fraction_width);
     u64 exponent = bits >> fraction_width & top;
     if (exponent == top && fraction) return fraction >> (fraction_width - 1) ? QUIET : SIGNALLING;

@@ -70,7 +70,7 @@ TERNARY(v_add_lshl_u32, u32, (a + b) << (c & 31))
 TERNARY(v_lshl_add_u32, u32, (a << (b & 31)) + c)
 VECTOR(v_lshl_add_u64,  u64, u64, u32, u64, PLAIN, (a << (b & 7)) + c)
 
-BINARY(v_mul_lo_u16,     u16, (u32)a * b)
+BINARY(v_mul_lo_u16,     u16, (u64)a * b)
 BINARY(v_mul_lo_u32,     u32, (u64)a * b)
 BINARY(v_mul_hi_u32,     u32, (u64)a * b >> 32)
 BINARY(v_mul_hi_i32,     i32, (i64)a * b >> 32)
