@@ -40,6 +40,12 @@ test_the_best_device_that_has_an_image_is_the_default() {
     says gfx803 "too old or too new"
 }
 
+test_a_native_build_finds_the_gpus() {
+    STAND_IN_AMD_GPUS=gfx942:sramecc+:xnack-,gfx1032 succeeds heddle-cc --target-native -c "$SOURCES/scale.c" -o scale.o
+    succeeds heddle inspect scale.o
+    says gfx942 gfx1032
+}
+
 test_modes_must_match() {
     local strict=$PROGRAMS/scenarios_modes
     STAND_IN_AMD_GPUS=gfx942:sramecc+:xnack+ succeeds "$strict" launch hip

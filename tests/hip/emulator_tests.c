@@ -106,10 +106,12 @@ TEST(lanes_exchange_values) {
         uint64_t first = i / LANES * LANES, ballot = 0, sum = 0;
         for (size_t k = first; k < first + LANES && k < PROBE_THREADS; k++)
             ballot |= (in[k] & 1) << k % LANES, sum += in[k];
-        assert_int_equal(out[4 * i], (uint32_t)in[i ^ 5]);
-        assert_int_equal(out[4 * i + 1], ballot);
-        assert_int_equal(out[4 * i + 2], (uint32_t)in[first + 3]);
-        assert_int_equal(out[4 * i + 3], (uint32_t)sum);
+        assert_int_equal(out[6 * i], (uint32_t)in[i ^ 5]);
+        assert_int_equal(out[6 * i + 1], ballot);
+        assert_int_equal(out[6 * i + 2], (uint32_t)in[first + 3]);
+        assert_int_equal(out[6 * i + 3], (uint32_t)sum);
+        assert_int_equal(out[6 * i + 4], (uint32_t)in[i ^ 2]);
+        assert_int_equal(out[6 * i + 5], (uint32_t)in[i ^ 3]);
     }
 }
 

@@ -45,11 +45,13 @@ KERNEL reverse_without_barrier(const uint64_t *in, uint64_t *out) {
 
 KERNEL across_lanes(const uint64_t *in, uint64_t *out) {
     int value = (int)in[item()];
-    out += 4 * item();
+    out += 6 * item();
     out[0] = (uint32_t)__builtin_amdgcn_ds_bpermute((int)(4 * (thread() ^ 5)), value);
     out[1] = __builtin_amdgcn_ballot_w64(value & 1);
     out[2] = (uint32_t)__builtin_amdgcn_readlane(value, 3);
     out[3] = __builtin_amdgcn_wave_reduce_add_u32((uint32_t)value, 1);
+    out[4] = (uint32_t)__builtin_amdgcn_ds_swizzle(value, 0x081f); // lanes two apart swap
+    out[5] = (uint32_t)__builtin_amdgcn_ds_swizzle(value, 0x801b); // each four are reversed
 }
 
 // With a value for each lane, LLVM first combines a wavefront's values by DPP, since the build asks for that.

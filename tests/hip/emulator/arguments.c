@@ -27,11 +27,11 @@ static bool hidden_value(const char *kind, const dispatch_shape *shape, uint64_t
 }
 
 static bool fill_arguments(dispatch *made, void *const *parameters) {
-    metadata list = metadata_field(made->of->notes, ".args"), each;
-    for (unsigned i = 0; (each = metadata_element(list, i)); i++) {
+    metadata_list list = metadata_elements(made->of->notes, ".args");
+    for (metadata each; (each = metadata_next(&list));) {
         uint64_t offset = metadata_number(each, ".offset"), bytes = metadata_number(each, ".size"), hidden;
         if (offset + bytes > made->of->descriptor.argument_bytes)
-            return complain("argument %u lies outside the segment", i);
+            return complain("the argument at %lu lies outside the segment", offset);
         metadata_string kind = metadata_text(each, ".value_kind");
         bool is_hidden = strncmp(kind.text, "hidden_", strlen("hidden_")) == 0;
         if (is_hidden && !hidden_value(kind.text, &made->shape, &hidden)) return false;

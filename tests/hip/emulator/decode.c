@@ -47,6 +47,7 @@ static unsigned disassemble(region text, uint64_t address, instruction *into) {
     uint64_t offset = address - text.start;
     size_t bytes = LLVMDisasmInstruction(disassembler, (uint8_t *)text.contents + offset, text.bytes - offset, offset,
                                          line, sizeof line);
+    memcpy(&into->first_word, text.contents + offset, sizeof into->first_word);
     snprintf(into->text, sizeof into->text, "%s", line + strspn(line, "\t "));
     return (unsigned)bytes;
 }

@@ -84,6 +84,7 @@ struct instruction {
     void (*execute)(wave *, const instruction *);
     const opcode *opcode;
     unsigned bytes;
+    uint32_t first_word;
     char text[200], words[200];
 
     // As written. A modifier that `bind` does not take is a failure.

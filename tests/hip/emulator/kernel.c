@@ -62,10 +62,10 @@ static bool prepare(kernel *made) {
 }
 
 static metadata find_notes(const code_object *object, const char *name) {
-    metadata list = metadata_field(object->notes, "amdhsa.kernels"), each;
-    for (unsigned i = 0; (each = metadata_element(list, i)); i++)
-        if (strcmp(metadata_text(each, ".name").text, name) == 0) break;
-    return each;
+    metadata_list list = metadata_elements(object->notes, "amdhsa.kernels");
+    for (metadata each; (each = metadata_next(&list));)
+        if (strcmp(metadata_text(each, ".name").text, name) == 0) return each;
+    return NULL;
 }
 
 const kernel *kernel_find(code_object *object, const char *name) {

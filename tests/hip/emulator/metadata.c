@@ -53,10 +53,17 @@ metadata metadata_field(metadata map, const char *key) {
     return NULL;
 }
 
-metadata metadata_element(metadata array, unsigned index) {
-    if (!array) return NULL;
-    header elements = read_header(array);
-    return elements.kind == ARRAY && index < elements.number ? skip(elements.body, index) : NULL;
+metadata_list metadata_elements(metadata map, const char *key) {
+    metadata value = metadata_field(map, key);
+    header found = value ? read_header(value) : (header){0};
+    return (metadata_list){found.body, found.kind == ARRAY ? found.number : 0};
+}
+
+metadata metadata_next(metadata_list *list) {
+    if (!list->left) return NULL;
+    metadata element = list->next;
+    *list = (metadata_list){skip(element, 1), list->left - 1};
+    return element;
 }
 
 uint64_t metadata_number(metadata map, const char *key) {

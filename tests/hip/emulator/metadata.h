@@ -7,7 +7,13 @@
 typedef const uint8_t *metadata;
 
 metadata metadata_field(metadata map, const char *key);
-metadata metadata_element(metadata array, unsigned index);
+
+typedef struct {
+    metadata next;
+    uint64_t left;
+} metadata_list;
+metadata_list metadata_elements(metadata map, const char *key);
+metadata metadata_next(metadata_list *list); // NULL at its end
 
 // 0 if it is absent. Booleans count as numbers.
 uint64_t metadata_number(metadata map, const char *key);

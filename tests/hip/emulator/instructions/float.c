@@ -71,6 +71,8 @@ VECTOR(v_cvt_pkrtz_f16_f32, u32, f32, f32, none, PLAIN, half_towards_zero(a) | h
 UNARY(v_rcp_f16,       f16, 1 / a)
 UNARY(v_rsq_f16,       f16, 1 / sqrt(a))
 UNARY(v_sqrt_f16,      f16, sqrt(a))
+UNARY(v_exp_f16,       f16, exp2(a))
+UNARY(v_log_f16,       f16, log2(a))
 UNARY(v_rcp_f32,       f32, flush(1.0 / flush(a)))
 UNARY(v_rcp_iflag_f32, f32, flush(1.0 / flush(a)))
 UNARY(v_rsq_f32,       f32, flush(1 / sqrt((double)flush(a))))

@@ -1,4 +1,5 @@
 // Instructions that move values between lanes.
+#include "../complaint.h"
 #include "../values.h"
 #include "../wave.h"
 
@@ -51,10 +52,31 @@ static void permute(wave *in, const instruction *what) {
     FOR_EACH_LANE (lane, exec) in->vgprs[what->operands[0].index][lane] = moved[lane];
 }
 
+// The text has many spellings for the pattern, so it is read from the offset's bits.
+static bool bind_swizzle(instruction *made) {
+    enum { IN_QUADS = 0x8000, OTHER_MODES = 0xc000 };
+    unsigned pattern = made->first_word & UINT16_MAX;
+    take_modifier(made, "offset");
+    for (unsigned lane = 0; lane < LANES; lane++) {
+        unsigned in_quad = lane / 4 * 4 + (pattern >> 2 * (lane % 4) & 3);
+        unsigned in_half = lane / 32 * 32 + (((lane & pattern) | pattern >> 5) ^ pattern >> 10) % 32;
+        made->source_lanes[lane] = (int8_t)(pattern & IN_QUADS ? in_quad : in_half);
+    }
+    return pattern < OTHER_MODES || complain("'%s' has an unknown pattern of lanes", made->text);
+}
+
+static void swizzle(wave *in, const instruction *what) {
+    u64 exec = read_pair(in, EXEC);
+    u32 values[LANES] = {0};
+    FOR_EACH_LANE (lane, exec) values[lane] = in->vgprs[what->operands[1].index][lane];
+    FOR_EACH_LANE (lane, exec) in->vgprs[what->operands[0].index][lane] = values[what->source_lanes[lane]];
+}
+
 // clang-format off
 OPCODE(v_readfirstlane_b32, .execute = read_first_lane)
 OPCODE(v_readlane_b32,      .execute = read_one_lane)
 OPCODE(v_writelane_b32,     .execute = write_one_lane)
 OPCODE(v_swap_b32,          .execute = swap)
+OPCODE(ds_swizzle_b32,      .bind = bind_swizzle, .execute = swizzle)
 OPCODE(ds_bpermute_b32,     .bind = bind_permute, .execute = permute, .traits = PULLS)
 OPCODE(ds_permute_b32,      .bind = bind_permute, .execute = permute, .traits = PUSHES)
