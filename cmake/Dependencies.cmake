@@ -36,5 +36,7 @@ find_library(HEDDLE_ELF_LIBRARY elf)
 heddle_require(HEDDLE_ELF_LIBRARY "libelf" libelf-dev)
 find_path(HEDDLE_OPENCL_INCLUDE CL/cl_ext.h)
 heddle_require(HEDDLE_OPENCL_INCLUDE "Khronos' OpenCL headers" opencl-c-headers)
+find_library(HEDDLE_SPIRV_TOOLS_LIBRARY NAMES SPIRV-Tools SPIRV-Tools-shared)
+heddle_require(HEDDLE_SPIRV_TOOLS_LIBRARY "Khronos' SPIR-V validator" spirv-tools)
 
 find_package(Threads REQUIRED)

@@ -45,7 +45,8 @@ target_link_libraries(heddle-probe PRIVATE heddle_runtime)
 sources_in(sources compiler/ir compiler/passes compiler/targets compiler/lower)
 add_executable(heddle-lower ${sources})
 target_include_directories(heddle-lower SYSTEM PRIVATE "${llvm_includedir}")
-target_link_libraries(heddle-lower PRIVATE heddle_compiler_support "${HEDDLE_LLVM_LIBRARY}")
+target_link_libraries(heddle-lower PRIVATE heddle_compiler_support "${HEDDLE_LLVM_LIBRARY}" "${HEDDLE_SPIRV_TOOLS_LIBRARY}"
+                                           -l:libstdc++.so.6 m)
 target_compile_definitions(heddle-lower PRIVATE HEDDLE_LLD="${llvm_bindir}/ld.lld")
 set_target_properties(heddle-lower heddle-probe PROPERTIES RUNTIME_OUTPUT_DIRECTORY "${PROJECT_BINARY_DIR}/libexec/heddle"
                                                            INSTALL_RPATH_USE_LINK_PATH ON)

@@ -6,12 +6,15 @@ target_link_libraries(testing PUBLIC "${HEDDLE_CMOCKA_LIBRARY}")
 add_executable(unit unit/architectures.c unit/container.c unit/cpu.c unit/grid.c unit/main.c)
 target_link_libraries(unit PRIVATE heddle_runtime testing)
 
+set(HEDDLE_TEST_TARGETS "" CACHE STRING "More target flags for the conformance suite, such as --target-native")
+set(every_vendor --target-cuda=sm_50 --target-hip=gfx942 --target-spirv ${HEDDLE_TEST_TARGETS})
+
 # The conformance suite. Some of its files only declare kernels, and are built by the plain compiler.
-set(kernel_files arguments division kernels language math merging ranges)
+set(kernel_files arguments atomics division integers kernels language math merging ranges)
 list(TRANSFORM kernel_files REPLACE ".+" "conformance/\\0.c" OUTPUT_VARIABLE kernel_sources)
-kernel_program(conformance SOURCES ${kernel_sources} FLAGS --target-cuda=sm_50,sm_90 --target-hip=gfx942 --target-spirv -ffp-contract=off --save-temps=obj)
-target_sources(conformance PRIVATE conformance/copies.c conformance/fixture.c conformance/memory.c conformance/native.c
-                                   conformance/queues.c)
+kernel_program(conformance SOURCES ${kernel_sources} FLAGS ${every_vendor} --target-cuda=sm_90 -ffp-contract=off --save-temps=obj)
+target_sources(conformance PRIVATE conformance/copies.c conformance/devices.c conformance/fixture.c conformance/memory.c
+                                   conformance/native.c conformance/queues.c)
 target_link_libraries(conformance PRIVATE testing Threads::Threads ${CMAKE_DL_LIBS})
 
 # Programs for the scripts in runtime/.
@@ -19,8 +22,10 @@ kernel_program(scenarios_cpu SOURCES programs/scenarios.c FLAGS --save-temps=obj
 foreach(architecture sm_50 sm_80 sm_90a sm_120)
     kernel_program(scenarios_${architecture} SOURCES programs/scenarios.c FLAGS --target-cuda=${architecture} --save-temps=obj)
 endforeach()
+kernel_program(scenarios_everywhere SOURCES programs/scenarios.c
+               FLAGS --target-cuda=sm_80,sm_90 --target-hip=gfx90a,gfx942,gfx1100 --target-spirv ${HEDDLE_TEST_TARGETS})
 foreach(factor 2 3)
-    kernel_objects(plugin_${factor} SOURCES programs/plugin.c FLAGS --target-cuda=sm_50 --target-hip=gfx942 -DFACTOR=${factor} --save-temps=obj)
+    kernel_objects(plugin_${factor} SOURCES programs/plugin.c FLAGS ${every_vendor} -DFACTOR=${factor} --save-temps=obj)
     add_library(plugin_${factor} MODULE ${plugin_${factor}})
     set_target_properties(plugin_${factor} PROPERTIES LINKER_LANGUAGE C PREFIX "")
     target_link_libraries(plugin_${factor} PRIVATE heddle)

@@ -8,7 +8,8 @@ TESTS=$(cd "$(dirname "${BASH_SOURCE[0]}")" && pwd)
 BUILD=$(cd "${BUILD:?set BUILD to the build folder}" && pwd)
 export PATH=$BUILD/bin:$PATH PROGRAMS=$BUILD/tests SOURCES=$TESTS/programs EXAMPLES=$TESTS/../examples
 TOOLS=${TOOLS:-$BUILD/tools}
-unset HEDDLE_TARGET_CUDA HEDDLE_NUM_THREADS HEDDLE_CPU_ARCH HEDDLE_PTXAS
+unset HEDDLE_TARGET_{CUDA,HIP,AMD,SPIRV} HEDDLE_{NUM_THREADS,CPU_ARCH,PTXAS,CACHE_SIZE} ONEAPI_DEVICE_SELECTOR SYCL_{BE,DEVICE_FILTER}
+export HEDDLE_CACHE_DIR=$BUILD/caches/heddle POCL_CACHE_DIR=$BUILD/caches/pocl
 readonly SKIPPED=77
 
 fail() {
@@ -26,6 +27,13 @@ needs_tool() {
     [[ ! -d $TOOLS/$1 ]] || return 0
     [[ -z ${CI:-} ]] || fail "build/tools/$1 is missing"
     skip "build/tools/$1 is missing; ./dev test installs it"
+}
+
+# use_opencl TOOL: makes that the only OpenCL driver. OPENCL_DRIVER does the same for a whole script.
+use_opencl() {
+    needs_tool "$1"
+    export OCL_ICD_VENDORS=$TOOLS/$1/etc/OpenCL/vendors
+    export LSAN_OPTIONS=suppressions=$TESTS/opencl/leaks.txt:print_suppressions=0
 }
 
 # These two leave both of the command's streams in $output.
@@ -72,6 +80,7 @@ run_test() {
     mkdir "$folder/work" "$folder/tmp"
     cd "$folder/work"
     export TMPDIR=$folder/tmp
+    [[ -z ${OPENCL_DRIVER:-} ]] || use_opencl "$OPENCL_DRIVER"
     "$1"
     [[ -z $(ls -A "$TMPDIR") ]] || fail "temporary files were left: $(ls "$TMPDIR")"
 }

@@ -1,5 +1,7 @@
 # Tells CTest of each test. Those labelled "runtime" are the ones worth running under a sanitizer.
 
+file(MAKE_DIRECTORY "${PROJECT_BINARY_DIR}/no-opencl-drivers")
+
 # register(NAME LABEL ENVIRONMENT COMMAND...)
 function(register name label environment)
     add_test(NAME ${name} COMMAND ${ARGN})
@@ -9,7 +11,7 @@ function(register name label environment)
              "TSAN_OPTIONS=allocator_may_return_null=1 halt_on_error=1 die_after_fork=0")
     endif()
     list(APPEND environment "BUILD=${PROJECT_BINARY_DIR}" "CLANG=${HEDDLE_CLANG}"
-         "TOOLS=${PROJECT_SOURCE_DIR}/build/tools")
+         "TOOLS=${PROJECT_SOURCE_DIR}/build/tools" "OCL_ICD_VENDORS=${PROJECT_BINARY_DIR}/no-opencl-drivers")
     set_tests_properties(${name} PROPERTIES LABELS ${label} ENVIRONMENT "${environment}" SKIP_RETURN_CODE 77 TIMEOUT 900)
 endfunction()
 
@@ -40,6 +42,8 @@ register_script(lifetime.cpu runtime/lifetime.sh runtime "${on_cpu}")
 register_script(lifetime.stand_in runtime/lifetime.sh runtime "${on_stand_in}")
 register_script(selection runtime/selection.sh runtime "")
 register_script(stand_in runtime/stand_in.sh runtime "")
+register_script(visibility runtime/visibility.sh runtime OPENCL_DRIVER=pocl)
+register_script(inspect tool/inspect.sh runtime "")
 
 file(GLOB scripts CONFIGURE_DEPENDS RELATIVE "${CMAKE_CURRENT_SOURCE_DIR}" compiler/*.sh)
 foreach(script IN LISTS scripts)
@@ -54,4 +58,6 @@ if(HEDDLE_CUDA_INCLUDE)
     register(cuda.header_agreement variants "" header_agreement)
 endif()
 
+include(fuzz/fuzz.cmake)
 include(hip/hip.cmake)
+include(opencl/opencl.cmake)

@@ -62,6 +62,8 @@ struct hd_backend {
     bool (*may_have_gpu)(void);
     // Optional. Runs in the child, and restores the back end. Without it, devices found before a fork are spoiled.
     void (*recover_from_fork)(void);
+    // Optional. Waits for all work, before exit() and fork(), for a driver whose own exit handlers would crash or hang.
+    void (*settle)(hd_device *);
 
     // Optional. Refuses, without calling the driver, an image that fits the device but not its driver.
     hd_status (*admit_image)(const hd_device *, const hd_image *image);

@@ -88,6 +88,14 @@ hd_status hd_device_check_fork(const hd_device *device) {
                    device->id);
 }
 
+void hd_devices_settle(void) {
+    for (hd_family_id family = 0; family < HD_FAMILY_COUNT; family++) {
+        if (!is_open[family] || !hd_backends[family]->settle) continue;
+        for (hd_device *device = lists[family].devices; device < lists[family].devices + lists[family].count; device++)
+            if (!device->forked) hd_backends[family]->settle(device);
+    }
+}
+
 void hd_devices_after_fork(void) {
     pthread_mutex_init(&opening, NULL);
     for (hd_family_id family = 0; family < HD_FAMILY_COUNT; family++) {

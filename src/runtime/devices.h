@@ -23,4 +23,5 @@ hd_message hd_explain_absences(hd_family_id family);
 
 hd_status hd_device_check_fork(const hd_device *device);
 
+void hd_devices_settle(void);
 void hd_devices_after_fork(void);

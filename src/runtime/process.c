@@ -6,6 +6,7 @@
 #include "runtime/queue.h"
 
 #include <stdlib.h>
+#include <unistd.h>
 
 // These locks are held only briefly, so a fork waits for them and the child inherits whole lists. The locks that are
 // held while work runs are made anew in the child instead.
@@ -27,12 +28,34 @@ static void recover_in_child(void) {
     unlock_lists();
 }
 
-__attribute__((constructor)) static void watch_forks(void) {
-    pthread_atfork(lock_lists, unlock_lists, recover_in_child);
+static void prepare_for_fork(void) {
+    hd_devices_settle();
+    lock_lists();
+}
+
+static void begin_exit(void) {
+    hd_devices_settle();
+    hd_modules_begin_exit();
+}
+
+static void leave_main(void *unused) {
+    (void)unused;
+    hd_devices_settle();
+}
+
+// glibc's, behind C++'s thread_local.
+int __cxa_thread_atexit_impl(void (*destructor)(void *), void *object,
+                             void *library); // NOLINT(bugprone-reserved-identifier)
+
+// A driver that is compiling a kernel adds exit handlers as it goes, and those would run before any of ours. Only the
+// main thread's own destructors come earlier.
+__attribute__((constructor)) static void watch_process(void) {
+    pthread_atfork(prepare_for_fork, unlock_lists, recover_in_child);
+    if (gettid() == getpid()) __cxa_thread_atexit_impl(leave_main, NULL, (void *)watch_process);
 }
 
 // Handlers run in reverse, so only one that is added after start-up comes before the objects' destructors.
-static void add_exit_handler(void) { atexit(hd_modules_begin_exit); }
+static void add_exit_handler(void) { atexit(begin_exit); }
 
 void hd_process_watch_exit(void) {
     static pthread_once_t once = PTHREAD_ONCE_INIT;

@@ -17,7 +17,7 @@ static bool parse_kind(const char *word, hd_selector *out) {
 }
 
 hd_status hd_selector_parse(const char *text, const char *origin, hd_selector *out) {
-    *out = (hd_selector){HD_SELECT_ANY};
+    *out = (hd_selector){.kind = HD_SELECT_ANY};
     char words[64], *number = words;
     bool fits = hd_normalize_word(text ? text : "", words, sizeof words);
     if (!*words) return HD_OK;

@@ -116,20 +116,31 @@ static bool read_file(const reading *from, Elf *file) {
            refuse(from, "is not an object, archive, library or program; name a file that heddle-cc built");
 }
 
+// Only the index tells that whole members are missing.
+static bool holds_all_of_its_index(Elf *archive, off_t size) {
+    size_t count = 0;
+    const Elf_Arsym *symbols = elf_getarsym(archive, &count);
+    for (size_t i = 0; i < count; i++)
+        if (symbols[i].as_name && symbols[i].as_off >= (size_t)size) return false;
+    return symbols;
+}
+
 static bool read_archive(reading from, int descriptor, Elf *archive, off_t size) {
-    bool is_sound = true;
+    bool is_sound = true, has_index = false;
     off_t end = sizeof "!<arch>\n" - 1;
     Elf_Cmd next = ELF_C_READ;
     for (Elf *member; is_sound && (member = elf_begin(descriptor, next, archive));) {
         const Elf_Arhdr *header = elf_getarhdr(member);
         from.member = header ? header->ar_name : "?";
         end = elf_getbase(member) + (header ? header->ar_size : 0);
+        has_index |= strcmp(from.member, "/") == 0;
         is_sound = read_file(&from, member);
         next = elf_next(member);
         elf_end(member);
     }
     from.member = NULL;
-    return is_sound && (end + end % 2 == size || refuse(&from, CUT_SHORT));
+    bool is_whole = end + end % 2 == size && (!has_index || holds_all_of_its_index(archive, size));
+    return is_sound && (is_whole || refuse(&from, CUT_SHORT));
 }
 
 bool read_binary(const char *path, binary *out) {

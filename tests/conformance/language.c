@@ -1,19 +1,7 @@
 // Kernels are ordinary C, and host-only code may stand beside them.
-#include "fixture.h"
+#include "same_as_host.h"
 
 #include <immintrin.h>
-
-enum { COUNT = 777 };
-
-// Runs `function` as a kernel and on the host, for each index.
-#define SAME_AS_HOST(function)                                                                               \
-    HD_KERNEL static void run_##function(int64_t *out) { out[hd_global_id(0)] = function(hd_global_id(0)); } \
-    TEST(function##_as_on_the_host) {                                                                        \
-        int64_t *out = allocate_zeros(HD_SHARED, COUNT * sizeof *out);                                       \
-        hd_launch(queue, hd_range(COUNT), run_##function, out);                                              \
-        assert_ok(hd_wait(queue));                                                                           \
-        for (size_t i = 0; i < COUNT; i++) assert_int_equal(out[i], function(i));                            \
-    }
 
 static const int squares[] = {0, 1, 4, 9};
 const struct {

@@ -59,6 +59,8 @@ int cuDevicePrimaryCtxRetain(void **context, int device) { ANSWER(context, &leve
 int twin_get_attribute(int *value, int attribute, int device) {
     ENTER();
     *value = 1;
+    if (attribute == HD_CU_DEVICE_ATTRIBUTE_MAX_THREADS_PER_BLOCK) *value = 1024;
+    if (attribute == HD_CU_DEVICE_ATTRIBUTE_MAX_SHARED_MEMORY_PER_BLOCK) *value = 48 << 10;
     if (attribute == HD_CU_DEVICE_ATTRIBUTE_COMPUTE_CAPABILITY_MAJOR) *value = levels[device] / 10;
     if (attribute == HD_CU_DEVICE_ATTRIBUTE_COMPUTE_CAPABILITY_MINOR) *value = levels[device] % 10;
     if (attribute == HD_CU_DEVICE_ATTRIBUTE_CONCURRENT_MANAGED_ACCESS) *value = migrates_memory(device);

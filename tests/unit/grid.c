@@ -51,3 +51,20 @@ TEST(prime_ranges_get_full_groups_and_the_wide_entry) {
         assert_true(room < hd_item_count(&block) / 4 * 5);
     }
 }
+
+TEST(regular_grids_keep_to_the_limits_and_waste_little) {
+    for (int round = 0; round < 5000; round++) {
+        hd_device device = {.info = {.is_gpu = random_below(2), .compute_units = (unsigned)PICK(1, 16, 512)}};
+        const uint64_t size[3] = {1 + random_below(PICK(5, 300, 1 << 26)), 1 + random_below(PICK(1, 9, 70000)),
+                                  1 + random_below(PICK(1, 200))};
+        size_t most_items = PICK(1, 100, 256, 8192), most_sides[3] = {PICK(128, 8192), PICK(3, 8192), PICK(1, 64)};
+        hd_grid_plan plan = hd_plan_regular_grid(&device, size, most_items, most_sides);
+        assert_in_range(plan.group[0] * plan.group[1] * plan.group[2], 1, most_items);
+        for (int d = 0; d < 3; d++) {
+            assert_true(plan.group[d] <= most_sides[d] && __builtin_popcount(plan.group[d]) == 1);
+            assert_int_equal(plan.grid_items[d] % plan.group[d], 0);
+            uint64_t idle = (plan.group[d] - size[d] % plan.group[d]) % plan.group[d];
+            assert_true(idle <= size[d] / 8 || size[0] * size[1] * size[2] <= 1024);
+        }
+    }
+}

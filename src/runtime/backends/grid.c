@@ -54,7 +54,7 @@ static unsigned choose_regular_items(const hd_device *device, uint64_t items, un
 
 hd_grid_plan hd_plan_regular_grid(const hd_device *device, const uint64_t size[3], size_t most_items,
                                   const size_t most_sides[3]) {
-    hd_grid_plan plan = {HD_ENTRY_PLAIN};
+    hd_grid_plan plan = {.entry = HD_ENTRY_PLAIN};
     uint64_t items = size[0] * size[1] * size[2];
     unsigned step = device->info.is_gpu ? 2 : 8, left = choose_regular_items(device, items, step);
     while (left > 1 && left > most_items) left /= 2;

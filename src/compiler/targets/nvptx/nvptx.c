@@ -1,9 +1,11 @@
 // The NVIDIA target: PTX, and a cubin where ptxas can make one.
 #include "compiler/ir/build.h"
 #include "compiler/targets/gpu/entries.h"
+#include "compiler/targets/nvptx/circles.h"
 #include "compiler/targets/nvptx/ptxas.h"
 #include "compiler/targets/target.h"
 
+#include <llvm-c/Support.h>
 #include <llvm-c/Target.h>
 
 #define TRIPLE "nvptx64-nvidia-cuda"
@@ -26,6 +28,9 @@ image_list lower_for_nvptx(const target_job *job) {
     LLVMInitializeNVPTXTargetMC();
     LLVMInitializeNVPTXAsmPrinter();
 
+    // The back end would call a library for conversions between floats and 128-bit integers.
+    LLVMParseCommandLineOptions(2, (const char *[]){"", "-expand-fp-convert-bits=64"}, NULL);
+
     // Every C type has the same size and alignment here as on x86-64, so the layout can simply be swapped.
     const hd_architecture *architecture = job->target.architecture;
     LLVMTargetMachineRef machine =
@@ -39,7 +44,8 @@ image_list lower_for_nvptx(const target_job *job) {
     dump_module(job->module, "optimized");
 
     image_list images = {0};
-    buffer ptx = generate_code(job->module, machine, LLVMAssemblyFile);
+    strings circles = cut_circles(job->module);
+    buffer ptx = close_circles(generate_code(job->module, machine, LLVMAssemblyFile), circles);
     const char *ptx_path = format("%s.ptx", job->prefix), *cubin_path = format("%s.cubin", job->prefix);
     write_file(ptx_path, ptx.data, ptx.size);
     APPEND(images, make_image(job, HD_FORMAT_PTX, traits, ptx));

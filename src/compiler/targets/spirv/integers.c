@@ -2,6 +2,7 @@
 
 #include "compiler/ir/build.h"
 #include "compiler/ir/constants.h"
+#include "compiler/support/report.h"
 
 enum { LIMB_BITS = 64 };
 
@@ -141,8 +142,12 @@ integer integer_operate(LLVMOpcode opcode, integer a, integer b) {
             a.limbs[i] = LLVMBuildBinOp(ir.builder, opcode, a.limbs[i], b.limbs[i], "");
     } else if (opcode == LLVMAdd || opcode == LLVMSub) {
         a = add_limbs(a, b, opcode == LLVMSub);
+    } else if (opcode == LLVMMul) {
+        a = multiply_limbs(a, b);
+    } else if (opcode == LLVMShl || opcode == LLVMLShr || opcode == LLVMAShr) {
+        a = shift_limbs(opcode, a, b.limbs[0]);
     } else {
-        a = opcode == LLVMMul ? multiply_limbs(a, b) : shift_limbs(opcode, a, b.limbs[0]);
+        fatal("a division of %u bits was left for SPIR-V; please report this with the files from --save-temps", a.bits);
     }
     return with_spare_bits_cleared(a);
 }

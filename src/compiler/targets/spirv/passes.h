@@ -2,6 +2,7 @@
 #pragma once
 
 #include "compiler/passes/passes.h"
+#include "compiler/support/file.h"
 
 // The address spaces of SPIR-V.
 enum { SPIRV_PRIVATE = 0, SPIRV_GLOBAL = 1, SPIRV_GENERIC = 4 };
@@ -27,8 +28,13 @@ constant_pool pool_constants(LLVMModuleRef module);
 void legalize(LLVMValueRef from, LLVMValueRef to, LLVMValueRef block, LLVMValueRef pool_address,
               const constant_pool *pool, const kernel *of);
 
+void merge_conversions(LLVMModuleRef module);
+
 // Refuses what the passes above let through, and gives the features that the function needs of a device.
 uint32_t verify_legal(LLVMValueRef function, const kernel *of);
+
+// Stops the build if the back end made invalid code, which a driver might run all the same.
+void validate_spirv(buffer code);
 
 // Does not return. `what` completes "kernel 'name' ...".
 _Noreturn void refuse_for_spirv(const kernel *of, const char *what);

@@ -59,6 +59,17 @@ static LLVMTargetMachineRef create_spirv_machine(const hd_architecture *architec
     return create_literal_machine(format("spirv64v%u.%u-unknown-unknown", version / 10, version % 10));
 }
 
+// LLVM's pass would leave a division by a power of two to the back end.
+static void hide_wide_divisors(LLVMModuleRef module) {
+    value_list instructions = instructions_of(module);
+    FOR_EACH (each, instructions) {
+        bool divides = LLVMGetInstructionOpcode(*each) >= LLVMUDiv && LLVMGetInstructionOpcode(*each) <= LLVMSRem;
+        if (!divides || LLVMGetTypeKind(LLVMTypeOf(*each)) != LLVMIntegerTypeKind || width_of(*each) <= 64) continue;
+        LLVMPositionBuilderBefore(ir.builder, *each);
+        LLVMSetOperand(*each, 1, LLVMBuildFreeze(ir.builder, LLVMGetOperand(*each, 1), ""));
+    }
+}
+
 static void simplify(LLVMModuleRef module, LLVMTargetMachineRef machine) {
     run_passes(module, "always-inline,globaldce,function(sroa,early-cse,instcombine<no-verify-fixpoint>,simplifycfg)",
                NULL);
@@ -69,6 +80,7 @@ static void simplify(LLVMModuleRef module, LLVMTargetMachineRef machine) {
     expand_intrinsics(module);
 
     // Wide divisions and conversions become loops, with intrinsics of their own.
+    hide_wide_divisors(module);
     LLVMParseCommandLineOptions(3, (const char *[]){"", "-expand-div-rem-bits=64", "-expand-fp-convert-bits=64"}, NULL);
     run_passes(module, "require<libcall-lowering-info>,function(expand-ir-insts<O1>,lower-switch)", machine);
     expand_intrinsics(module);
@@ -110,6 +122,7 @@ static hd_image build_image(const target_job *job, const uint32_t *features, uin
     }
     buffer code = compute_in_child(generate_spirv, &(image_plan){job, traits});
     write_file(format("%s.%u.spv", job->prefix, wanted), code.data, code.size);
+    validate_spirv(code);
 
     hd_image image = make_image(job, HD_FORMAT_SPIRV, traits, with_constants(code, pool));
     image.constant_bytes = pool->size;
@@ -138,6 +151,7 @@ image_list lower_for_spirv(const target_job *job) {
 
     // None of these makes a type that was not there.
     run_passes(job->module, "globaldce,function(infer-address-spaces,instsimplify,early-cse,adce)", machine);
+    merge_conversions(job->module);
     dump_module(job->module, "optimized");
 
     uint32_t *features = NEW_ARRAY(uint32_t, job->kernels.count), present = 0;

@@ -1,9 +1,13 @@
 // The back end miscompiles odd widths without a word, and spirv-val does not notice. So nothing reaches it unchecked.
 #include "compiler/ir/debug_info.h"
+#include "compiler/support/report.h"
 #include "compiler/targets/spirv/integers.h"
 #include "compiler/targets/spirv/passes.h"
 
+#include <stdbool.h>
 #include <stdlib.h>
+
+#include <spirv-tools/libspirv.h>
 
 void refuse_for_spirv(const kernel *of, const char *what) {
     error_at(of->place, "kernel '%s' %s, which SPIR-V lacks; keep that from it with #ifndef HD_ARCH_SPIRV",
@@ -49,4 +53,12 @@ uint32_t verify_legal(LLVMValueRef function, const kernel *of) {
             features |= HD_FEATURE_WIDE_ATOMICS;
     }
     return features;
+}
+
+void validate_spirv(buffer code) {
+    spv_diagnostic complaint = NULL;
+    if (spvValidateBinary(spvContextCreate(SPV_ENV_UNIVERSAL_1_5), (const uint32_t *)code.data, code.size / 4,
+                          &complaint) != SPV_SUCCESS)
+        fatal("a kernel in this file became invalid SPIR-V (%s); please report this with the files from --save-temps",
+              complaint ? complaint->error : "no reason given");
 }

@@ -75,7 +75,7 @@ void hd_cl_release(hd_device *device, hd_space space, void *memory, size_t bytes
         return;
     }
     void *start = unlist_svm(state, memory);
-    hd_cl_finish_streams(state);
+    hd_cl_finish_streams(device);
     hd_cl.clSVMFree(state->context, start);
 }
 

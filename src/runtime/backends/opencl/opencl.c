@@ -72,6 +72,7 @@ const hd_backend hd_opencl_backend = {
     .device_types = HD_TYPE_CPU | HD_TYPE_GPU,
     .discover = hd_cl_discover,
     .may_have_gpu = may_have_gpu,
+    .settle = hd_cl_finish_streams,
     .admit_image = hd_cl_admit_image,
     .load = hd_cl_load,
     .find_entry = hd_cl_find_entry,

@@ -71,7 +71,7 @@ typedef struct hd_cl_kernel {
 hd_status hd_cl_resolve_stream(hd_device *device, void *stream, cl_command_queue *out);
 
 // Waits for all of the device's streams. Their queues report the failures.
-void hd_cl_finish_streams(hd_cl_device *state);
+void hd_cl_finish_streams(hd_device *device);
 
 // Slots of hd_backend. All but `discover` are called only after one of the device's streams was made or checked.
 hd_status hd_cl_discover(hd_device_list *list);

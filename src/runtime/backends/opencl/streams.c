@@ -30,7 +30,8 @@ static hd_status list_stream(hd_cl_device *state, cl_command_queue stream) {
 }
 
 // From the last to the first: a stream that is unlisted meanwhile only moves the last one down.
-void hd_cl_finish_streams(hd_cl_device *state) {
+void hd_cl_finish_streams(hd_device *device) {
+    hd_cl_device *state = hd_cl_device_of(device);
     for (size_t left = SIZE_MAX;;) {
         pthread_mutex_lock(&state->streams_lock);
         if (left > state->streams.count) left = state->streams.count;
