@@ -1,6 +1,6 @@
 #!/usr/bin/env bash
 # Runs Heddle and its peers in turns, and prints each figure beside its target.
-# usage: run.sh BUILD_FOLDER [gpu] [cpu] [tools]
+# usage: run.sh BUILD_FOLDER [gpu] [cpu] [opencl] [tools]
 # ROUNDS (default 3) sets the turns, and WORKS limits the kernels. Every figure is kept in BUILD_FOLDER/bench/results.tsv.
 set -euo pipefail
 here=$(cd "$(dirname "$0")" && pwd)
@@ -68,6 +68,42 @@ bench_cpu() {
     in_turns cpu_turn "$(clang_peer)"
 }
 
+# on_driver TOOL COMMAND...: with one of the OpenCL drivers that ./dev installs.
+on_driver() { OCL_ICD_VENDORS=$build/tools/$1/etc/OpenCL/vendors HEDDLE_DEVICE=opencl "${@:2}"; }
+
+opencl_turn() {
+    local chosen=("${works[@]}") driver
+    ((${#chosen[@]})) || chosen=(copy mul add triad copy_float copy_float_prime stencil_float launch launch_wait)
+    for driver in pocl intel; do
+        [[ -d $build/tools/$driver ]] || continue
+        record $driver heddle on_driver $driver "$out/with_heddle" 25 "${chosen[@]}"
+        record $driver opencl_c on_driver $driver "$out/with_opencl" 25 "${chosen[@]}"
+        GROUP=1024 record $driver opencl_c_1024 on_driver $driver "$out/with_opencl" 25 "${chosen[@]}"
+    done
+}
+
+# Both programs run on the OpenCL driver that comes with DPC++, and each has its cache on.
+dpcpp_turn() {
+    local cost=$out/process_cost dpcpp=$build/tools/dpcpp
+    record dpcpp heddle "$cost" compile_four 5 "$build/bin/heddle-cc" -O2 --target-cuda=sm_90 --target-hip=gfx942 \
+        --target-spirv -c "$here/../examples/saxpy.c" -o "$out/timed.o"
+    record dpcpp icpx "$cost" compile_four 3 "$dpcpp/bin/icpx" -fsycl -O2 -c "$here/saxpy.cpp" -o "$out/timed.o"
+    record dpcpp heddle on_driver dpcpp "$cost" first_result 11 "$build/examples/saxpy"
+    SYCL_CACHE_PERSISTENT=1 SYCL_CACHE_DIR=$out/sycl_cache LD_LIBRARY_PATH=$dpcpp/lib \
+        record dpcpp icpx on_driver dpcpp "$cost" first_result 11 "$out/saxpy_sycl"
+}
+
+bench_opencl() {
+    if [[ ! -d $build/tools/pocl || ! -d $build/tools/dpcpp ]]; then
+        note "OpenCL's drivers and DPC++ are not installed: their rows are left out."
+        return
+    fi
+    gcc -O2 "$here/with_opencl.c" "$out/harness.o" -l:libOpenCL.so.1 -o "$out/with_opencl"
+    "$build/tools/dpcpp/bin/icpx" -fsycl -O2 "$here/saxpy.cpp" -o "$out/saxpy_sycl"
+    in_turns opencl_turn
+    in_turns dpcpp_turn
+}
+
 tools_turn() {
     local cost=$out/process_cost cc=$build/bin/heddle-cc
     HEDDLE_DEVICE=cpu record tools heddle "$cost" hello 51 "$build/examples/saxpy"
@@ -80,9 +116,9 @@ tools_turn() {
 
 bench_tools() { in_turns tools_turn; }
 
-(($#)) || set -- gpu cpu tools
+(($#)) || set -- gpu cpu opencl tools
 for section in "$@"; do
-    [[ $section =~ ^(gpu|cpu|tools)$ ]] || { note "unknown section '$section'; use gpu, cpu or tools" && exit 2; }
+    [[ $section =~ ^(gpu|cpu|opencl|tools)$ ]] || { note "unknown section '$section'; use gpu, cpu, opencl or tools" && exit 2; }
 done
 : >"$results"
 gcc -O2 -c "$here/harness.c" -o "$out/harness.o"

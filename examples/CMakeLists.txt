@@ -2,6 +2,6 @@ find_package(PNG)
 heddle_require(PNG_FOUND "libpng for an example" libpng-dev)
 
 foreach(name saxpy fractal bandwidth)
-    kernel_program(${name} SOURCES ${name}.c FLAGS --target-cuda=sm_50,sm_90)
+    kernel_program(${name} SOURCES ${name}.c FLAGS --target-cuda=sm_50,sm_90 --target-spirv)
 endforeach()
 target_link_libraries(fractal PRIVATE PNG::PNG)

@@ -118,7 +118,7 @@ test_leaving_while_the_driver_compiles() {
 }
 
 test_each_call_may_fail() {
-    for hidden in "" usm; do
+    for hidden in system_memory usm,system_memory; do
         for ((call = 1; ; call++)); do
             LAYER_HIDE=$hidden LAYER_FAIL="*:$call" succeeds "$scenarios" carry_on
             [[ $output == *fails* ]] || break

@@ -172,7 +172,9 @@ static cl_int launch(cl_command_queue queue, cl_kernel kernel, cl_uint dimension
     const struct told *known = find_told(kernel);
     bool is_listed = !newest_block;
     for (size_t i = 0; i < known->block_count; i++) is_listed |= known->blocks[i] == newest_block;
-    require(is_hidden("usm") ? is_listed : known->usm_spaces == ALL_USM, "a kernel was not told of its memory");
+    bool needs_telling = getenv("LAYER_INTEL_GPU") || is_hidden("system_memory");
+    require(!needs_telling || (is_hidden("usm") ? is_listed : known->usm_spaces == ALL_USM),
+            "a kernel was not told of its memory");
     pthread_mutex_unlock(&lock);
     newest_block = NULL;
     return driver.clEnqueueNDRangeKernel(queue, kernel, dimensions, origin, global, local, count, after, event);
@@ -188,16 +190,18 @@ static bool fails_now(const char *name) {
 }
 
 // X(name, the place of the parameter for its result code; 0 if it returns that, -1 if it has none)
-#define FALLIBLE_FUNCTIONS(X)                                                                                 \
-    X(clGetDeviceIDs, 0)                                                                                      \
-    X(clCreateContext, 6)                                                                                     \
-    X(clCreateCommandQueueWithProperties, 4)                                                                  \
-    X(clFlush, 0)                                                                                             \
-    X(clSVMAlloc, -1)                                                                                         \
-    X(clEnqueueSVMMemcpy, 0) X(clCreateProgramWithIL, 4) X(clCreateProgramWithBinary, 7) X(clBuildProgram, 0) \
-        X(clGetProgramInfo, 0) X(clCreateKernel, 3) X(clGetKernelWorkGroupInfo, 0) X(clSetKernelArg, 0)       \
-            X(clSetKernelExecInfo, 0) X(clEnqueueNDRangeKernel, 0) X(clEnqueueMarkerWithWaitList, 0)          \
-                X(clEnqueueBarrierWithWaitList, 0) X(clGetEventInfo, 0) X(clGetEventProfilingInfo, 0)
+#define FALLIBLE_FUNCTIONS(X)                                                                                         \
+    X(clGetDeviceIDs, 0)                                                                                              \
+    X(clCreateContext, 6)                                                                                             \
+    X(clCreateCommandQueueWithProperties, 4)                                                                          \
+    X(clFlush, 0)                                                                                                     \
+    X(clSVMAlloc, -1)                                                                                                 \
+    X(clEnqueueSVMMemcpy, 0)                                                                                          \
+    X(clCreateProgramWithIL, 4)                                                                                       \
+    X(clCreateProgramWithBinary, 7)                                                                                   \
+    X(clBuildProgram, 0) X(clGetProgramInfo, 0) X(clCreateKernel, 3) X(clGetKernelWorkGroupInfo, 0)                   \
+        X(clSetKernelArg, 0) X(clSetKernelExecInfo, 0) X(clEnqueueNDRangeKernel, 0) X(clEnqueueMarkerWithWaitList, 0) \
+            X(clEnqueueBarrierWithWaitList, 0) X(clGetEventInfo, 0) X(clGetEventProfilingInfo, 0)
 
 // All of them take at most nine integers and pointers, so one type of function can pass any call on.
 typedef intptr_t any_function(void *, void *, void *, void *, void *, void *, void *, void *, void *);

@@ -163,12 +163,26 @@ static parts translate_slot(LLVMValueRef slot) {
     return single(cast_pointer(made, SPIRV_GENERIC));
 }
 
-// flatten_layout and the optimiser have left one index.
+static LLVMValueRef element_at(LLVMTypeRef type, LLVMValueRef array, LLVMValueRef index) {
+    return LLVMBuildGEP2(ir.builder, type, array, &index, 1, "");
+}
+
+// flatten_layout and the optimiser have left one index. It stays an index of whole words where it can, and takes in a
+// constant that follows it: from sums of bytes, Intel's driver does not see that items are adjacent.
 static parts translate_address(LLVMValueRef step) {
     if (LLVMGetNumOperands(step) != 2) refuse_for_spirv(copy.of, "has a constant address of an unusual form");
-    LLVMValueRef index = integer_resize(bits_operand(step, 1), 64, true).limbs[0];
+    LLVMValueRef base = *operand(step, 0), index = integer_resize(bits_operand(step, 1), 64, true).limbs[0];
     int64_t size = (int64_t)LLVMABISizeOfType(copy.layout, LLVMGetGEPSourceElementType(step));
-    return single(offset_pointer(*operand(step, 0), multiply(index, int64(size))));
+    if (LLVMIsAConstantInt(index) && LLVMIsAGetElementPtrInst(base)) {
+        LLVMTypeRef word = LLVMGetGEPSourceElementType(base);
+        int64_t bytes = LLVMConstIntGetSExtValue(multiply(index, int64(size))),
+                word_bytes = LLVMGetIntTypeWidth(word) / 8;
+        if (bytes % word_bytes == 0)
+            return single(
+                element_at(word, LLVMGetOperand(base, 0), add(LLVMGetOperand(base, 1), int64(bytes / word_bytes))));
+    }
+    unsigned word_bytes = alignment_at(8, size);
+    return single(element_at(integer_type(8 * word_bytes), base, multiply(index, int64(size / word_bytes))));
 }
 
 static parts translate_field(LLVMValueRef original, bool inserts) {

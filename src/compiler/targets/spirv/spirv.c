@@ -1,5 +1,7 @@
-// The SPIR-V target, for OpenCL's drivers. They vectorise and merge items themselves, so there is no wide entry point.
+// The SPIR-V target, for OpenCL's drivers. They vectorise and merge items themselves. A wide entry point here is one
+// for whole groups: it does not test its index in dimension 0, which would cost a CPU a mask on every store.
 #include "compiler/ir/build.h"
+#include "compiler/passes/accesses.h"
 #include "compiler/support/process.h"
 #include "compiler/targets/spirv/passes.h"
 #include "compiler/targets/target.h"
@@ -7,6 +9,8 @@
 #include <llvm-c/Support.h>
 #include <llvm-c/Target.h>
 #include <string.h>
+
+enum { MOST_WIDE_COST = 200 }; // beyond, the masks matter less than the driver's time for a second copy
 
 static LLVMValueRef read_global_id(unsigned dimension) {
     LLVMValueRef id = call_named("_Z13get_global_idj", ir.i64, VALUES(int32(dimension)));
@@ -17,14 +21,15 @@ static LLVMValueRef read_global_id(unsigned dimension) {
 
 // void (ptr block): one item of the grid, still in the host's terms. Indices keep their 64 bits, or a driver for a CPU
 // could not tell that neighbours' addresses are adjacent.
-static LLVMValueRef build_draft(const kernel *of) {
+static LLVMValueRef build_draft(const kernel *of, hd_entry_kind kind) {
     LLVMValueRef draft = begin_function(LLVMGetGlobalParent(of->item), "hd.draft", ir.void_type, TYPES(ir.pointer));
     LLVMSetLinkage(draft, LLVMExternalLinkage);
     mark_block_parameter(draft, of);
     LLVMValueRef block = LLVMGetParam(draft, 0), index[3], is_inside = LLVMConstInt(ir.i1, 1, false);
     for (unsigned d = 0; d < 3; d++) {
         LLVMValueRef id = read_global_id(d);
-        is_inside = both(compare(id, LLVMIntULT, resize(load_grid_extent(block, d), 64, false)), is_inside);
+        if (d || kind == HD_ENTRY_PLAIN)
+            is_inside = both(compare(id, LLVMIntULT, resize(load_grid_extent(block, d), 64, false)), is_inside);
         index[d] = add_indices(load_grid_origin(block, d), id);
     }
     LLVMBasicBlockRef done = new_block("done");
@@ -33,14 +38,13 @@ static LLVMValueRef build_draft(const kernel *of) {
     LLVMBuildBr(ir.builder, done);
     move_to(done);
     LLVMBuildRetVoid(ir.builder);
-    release_item(of);
     return draft;
 }
 
 // image/abi.h describes its parameters.
-static void build_entry(const kernel *of, LLVMValueRef draft, const constant_pool *pool) {
+static void build_entry(const kernel *of, hd_entry_kind kind, LLVMValueRef draft, const constant_pool *pool) {
     bool is_by_value = block_bytes(of) <= HD_OPENCL_BLOCK_BYTES;
-    LLVMValueRef entry = begin_function(LLVMGetGlobalParent(draft), entry_name(of, HD_ENTRY_PLAIN), ir.void_type,
+    LLVMValueRef entry = begin_function(LLVMGetGlobalParent(draft), entry_name(of, kind), ir.void_type,
                                         TYPES(pointer_to(is_by_value ? SPIRV_PRIVATE : SPIRV_GLOBAL), ir.i64));
     LLVMSetLinkage(entry, LLVMExternalLinkage);
     LLVMSetFunctionCallConv(entry, LLVMSPIRKERNELCallConv);
@@ -101,13 +105,20 @@ typedef struct {
     const hd_kernel_traits *traits;
 } image_plan;
 
+static LLVMValueRef find_entry(const target_job *job, size_t k, hd_entry_kind kind) {
+    return LLVMGetNamedFunction(job->module, entry_name(&job->kernels.items[k], kind));
+}
+
 // The back end keeps the labels of one module, and gives them to the next. So this runs once in a process.
 static buffer generate_spirv(void *argument) {
     const image_plan *plan = argument;
     const target_job *job = plan->job;
-    for (size_t k = 0; k < job->kernels.count; k++)
-        if (!*plan->traits[k].entries[HD_ENTRY_PLAIN])
-            LLVMDeleteFunction(LLVMGetNamedFunction(job->module, entry_name(&job->kernels.items[k], HD_ENTRY_PLAIN)));
+    for (size_t k = 0; k < job->kernels.count; k++) {
+        for (hd_entry_kind kind = 0; kind < HD_ENTRY_KINDS; kind++) {
+            LLVMValueRef entry = find_entry(job, k, kind);
+            if (entry && !*plan->traits[k].entries[kind]) LLVMDeleteFunction(entry);
+        }
+    }
     run_passes(job->module, "globaldce", NULL);
     return generate_code(job->module, create_spirv_machine(job->target.architecture), LLVMObjectFile);
 }
@@ -117,8 +128,10 @@ static hd_image build_image(const target_job *job, const uint32_t *features, uin
                             const constant_pool *pool) {
     hd_kernel_traits *traits = NEW_ARRAY(hd_kernel_traits, job->kernels.count);
     for (size_t k = 0; k < job->kernels.count; k++) {
-        const char *name = entry_name(&job->kernels.items[k], HD_ENTRY_PLAIN);
-        traits[k] = (hd_kernel_traits){.entries = {features[k] == wanted ? name : "", ""}};
+        traits[k].wide_items = 1;
+        for (hd_entry_kind kind = 0; kind < HD_ENTRY_KINDS; kind++)
+            traits[k].entries[kind] =
+                features[k] == wanted && find_entry(job, k, kind) ? entry_name(&job->kernels.items[k], kind) : "";
     }
     buffer code = compute_in_child(generate_spirv, &(image_plan){job, traits});
     write_file(format("%s.%u.spv", job->prefix, wanted), code.data, code.size);
@@ -140,12 +153,20 @@ image_list lower_for_spirv(const target_job *job) {
     LLVMTargetMachineRef machine = create_spirv_machine(job->target.architecture);
 
     inline_everything(job->module, job->kernels);
-    value_list drafts = {0};
-    FOR_EACH (each, job->kernels) APPEND(drafts, build_draft(each));
+    LLVMValueRef(*drafts)[HD_ENTRY_KINDS] = allocate(job->kernels.count * sizeof *drafts);
+    for (size_t k = 0; k < job->kernels.count; k++) {
+        const kernel *of = &job->kernels.items[k];
+        drafts[k][HD_ENTRY_PLAIN] = build_draft(of, HD_ENTRY_PLAIN);
+        if (job->target.architecture->level == HD_LEVEL_ANY_OPENCL && analyze_item(of)->cost <= MOST_WIDE_COST)
+            drafts[k][HD_ENTRY_WIDE] = build_draft(of, HD_ENTRY_WIDE);
+        release_item(of);
+    }
     simplify(job->module, machine);
 
     constant_pool pool = pool_constants(job->module);
-    for (size_t k = 0; k < drafts.count; k++) build_entry(&job->kernels.items[k], drafts.items[k], &pool);
+    for (size_t k = 0; k < job->kernels.count; k++)
+        for (hd_entry_kind kind = 0; kind < HD_ENTRY_KINDS; kind++)
+            if (drafts[k][kind]) build_entry(&job->kernels.items[k], kind, drafts[k][kind], &pool);
     retarget(job->module, machine);
     verify_module(job->module, "entries");
 
@@ -156,8 +177,8 @@ image_list lower_for_spirv(const target_job *job) {
 
     uint32_t *features = NEW_ARRAY(uint32_t, job->kernels.count), present = 0;
     for (size_t k = 0; k < job->kernels.count; k++) {
-        const kernel *of = &job->kernels.items[k];
-        features[k] = verify_legal(LLVMGetNamedFunction(job->module, entry_name(of, HD_ENTRY_PLAIN)), of);
+        for (hd_entry_kind kind = 0; kind < HD_ENTRY_KINDS; kind++)
+            if (drafts[k][kind]) features[k] |= verify_legal(find_entry(job, k, kind), &job->kernels.items[k]);
         present |= 1U << features[k];
     }
     image_list images = {0};

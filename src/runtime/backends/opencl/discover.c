@@ -114,6 +114,7 @@ static void describe_device(hd_cl_device *state, hd_device *device) {
     bool is_intel_gpu = device->info.is_gpu && number_of(id, CL_DEVICE_VENDOR_ID) == INTEL;
     device->level = is_intel_gpu ? HD_LEVEL_INTEL_GPU : HD_LEVEL_ANY_OPENCL;
     snprintf(device->architecture, sizeof device->architecture, "%s", is_intel_gpu ? "intel_gpu" : "spir64");
+    state->tracks_memory = device->info.is_gpu || !state->reaches_all_memory;
     device->missing_features = find_missing_features(id);
 
     size_t item_sizes[16] = {1, 1, 1};

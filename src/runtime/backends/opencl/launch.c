@@ -1,30 +1,37 @@
+#include "runtime/arithmetic.h"
 #include "runtime/backends/grid.h"
 #include "runtime/backends/opencl/opencl.h"
 
-static hd_status enqueue(cl_command_queue queue, cl_kernel kernel, const hd_grid_plan *plan, const unsigned groups[3]) {
+enum { LEAST_ITEMS_TO_SPLIT = 1 << 16 }; // that pay for a second call
+
+typedef struct {
+    hd_cl_device *state;
+    cl_command_queue queue;
+    const hd_function *function;
+    hd_launch_block *block;
+    hd_grid_plan plan;
+} launch;
+
+static hd_status enqueue(const launch *of, cl_kernel kernel) {
     size_t global[3], local[3];
     for (int d = 0; d < 3; d++) {
-        local[d] = plan->group[d];
-        global[d] = local[d] * groups[d];
+        local[d] = of->plan.group[d];
+        global[d] = hd_round_up(of->block->extent[d], local[d]);
     }
-    return CL_CALL(clEnqueueNDRangeKernel, queue, kernel, 3, NULL, global, local, 0, NULL, NULL);
+    return CL_CALL(clEnqueueNDRangeKernel, of->queue, kernel, 3, NULL, global, local, 0, NULL, NULL);
 }
 
 // The block goes by value, or else in a buffer that the driver frees when the kernel is done.
-static hd_status launch_grid(const hd_cl_device *state, cl_command_queue queue, const hd_function *function,
-                             const hd_grid_plan *plan, hd_launch_block *block) {
-    cl_kernel kernel = ((const hd_cl_kernel *)function->entries[HD_ENTRY_PLAIN].handle)->handle;
-    unsigned groups[3];
-    hd_grid_measure(plan, block, groups);
-    if (function->block_bytes <= HD_OPENCL_BLOCK_BYTES) {
-        TRY(CL_CALL(clSetKernelArg, kernel, 0, function->block_bytes, block));
-        return enqueue(queue, kernel, plan, groups);
+static hd_status pass_block_and_enqueue(const launch *of, cl_kernel kernel) {
+    size_t bytes = of->function->block_bytes;
+    if (bytes <= HD_OPENCL_BLOCK_BYTES) {
+        TRY(CL_CALL(clSetKernelArg, kernel, 0, bytes, of->block));
+        return enqueue(of, kernel);
     }
     cl_mem buffer;
-    TRY(CL_MAKE(buffer, clCreateBuffer, state->context, CL_MEM_READ_ONLY | CL_MEM_COPY_HOST_PTR, function->block_bytes,
-                block));
+    TRY(CL_MAKE(buffer, clCreateBuffer, of->state->context, CL_MEM_READ_ONLY | CL_MEM_COPY_HOST_PTR, bytes, of->block));
     hd_status status = CL_CALL(clSetKernelArg, kernel, 0, sizeof(cl_mem), &buffer);
-    if (status == HD_OK) status = enqueue(queue, kernel, plan, groups);
+    if (status == HD_OK) status = enqueue(of, kernel);
     hd_cl.clReleaseMemObject(buffer);
     return status;
 }
@@ -37,20 +44,44 @@ static hd_status tell_of_svm_blocks(const hd_cl_device *state, hd_cl_kernel *ker
     return HD_OK;
 }
 
-hd_status hd_cl_launch(hd_device *device, void *stream, const hd_function *function, hd_launch_block *block) {
-    hd_cl_device *state = hd_cl_device_of(device);
-    hd_cl_kernel *kernel = function->entries[HD_ENTRY_PLAIN].handle;
-    cl_command_queue queue;
-    TRY(hd_cl_resolve_stream(device, stream, &queue));
-    hd_grid_plan plan = hd_plan_regular_grid(device, block->size, kernel->most_group_items, state->most_group_items);
-    block->origin[0] = block->origin[1] = block->origin[2] = 0;
-
-    if (!state->has_usm) pthread_rwlock_rdlock(&state->svm_lock);
+// Runs the items that the block's origin and extent give.
+static hd_status run(const launch *of, hd_entry_kind entry) {
+    hd_cl_kernel *kernel = of->function->entries[entry].handle;
+    bool lists_blocks = of->state->tracks_memory && !of->state->has_usm;
+    if (lists_blocks) pthread_rwlock_rdlock(&of->state->svm_lock);
     pthread_mutex_lock(&kernel->lock);
-    hd_status status = tell_of_svm_blocks(state, kernel);
-    for (bool has_more = true; has_more && status == HD_OK; has_more = hd_grid_advance(&plan, block))
-        status = launch_grid(state, queue, function, &plan, block);
+    hd_status status = lists_blocks ? tell_of_svm_blocks(of->state, kernel) : HD_OK;
+    if (status == HD_OK) status = pass_block_and_enqueue(of, kernel->handle);
     pthread_mutex_unlock(&kernel->lock);
-    if (!state->has_usm) pthread_rwlock_unlock(&state->svm_lock);
+    if (lists_blocks) pthread_rwlock_unlock(&of->state->svm_lock);
     return status;
+}
+
+// The wide entry point takes the whole groups of each row, and the plain one the rest.
+static hd_status run_in_two_parts(const launch *of) {
+    hd_launch_block *block = of->block;
+    uint32_t rest = block->extent[0] % of->plan.group[0], whole = block->extent[0] - rest;
+    if (!whole || (rest && hd_item_count(block) < LEAST_ITEMS_TO_SPLIT)) return run(of, HD_ENTRY_PLAIN);
+    block->extent[0] = whole;
+    hd_status status = run(of, HD_ENTRY_WIDE);
+    block->origin[0] += whole;
+    block->extent[0] = rest;
+    if (status == HD_OK && rest) status = run(of, HD_ENTRY_PLAIN);
+    block->origin[0] -= whole;
+    return status;
+}
+
+hd_status hd_cl_launch(hd_device *device, void *stream, const hd_function *function, hd_launch_block *block) {
+    const hd_cl_kernel *plain = function->entries[HD_ENTRY_PLAIN].handle;
+    const hd_cl_kernel *wide = device->info.is_gpu ? NULL : function->entries[HD_ENTRY_WIDE].handle;
+    launch made = {hd_cl_device_of(device), .function = function, .block = block};
+    TRY(hd_cl_resolve_stream(device, stream, &made.queue));
+    size_t most_items = hd_min(plain->most_group_items, (wide ? wide : plain)->most_group_items);
+    made.plan = hd_plan_regular_grid(device, block->size, most_items, made.state->most_group_items);
+    block->origin[0] = block->origin[1] = block->origin[2] = 0;
+    do {
+        hd_grid_measure(&made.plan, block, (unsigned[3]){0});
+        TRY(wide ? run_in_two_parts(&made) : run(&made, HD_ENTRY_PLAIN));
+    } while (hd_grid_advance(&made.plan, block));
+    return HD_OK;
 }

@@ -39,6 +39,7 @@ typedef struct {
     size_t most_group_items[3];
     bool rounds_division; // on request
     bool reaches_all_memory;
+    bool tracks_memory; // its driver must know what a kernel may reach; on a CPU, telling it only costs time
     bool has_usm, has_shared_usm;
     hd_usm_driver usm;
     _Atomic bool aligns_too_little; // as seen so far

@@ -145,7 +145,7 @@ static hd_status prepare_kernel(const hd_cl_device *state, const hd_cl_program *
     static const cl_kernel_exec_info spaces[] = {CL_KERNEL_EXEC_INFO_INDIRECT_DEVICE_ACCESS_INTEL,
                                                  CL_KERNEL_EXEC_INFO_INDIRECT_HOST_ACCESS_INTEL,
                                                  CL_KERNEL_EXEC_INFO_INDIRECT_SHARED_ACCESS_INTEL};
-    for (size_t i = 0; state->has_usm && i < sizeof spaces / sizeof *spaces; i++)
+    for (size_t i = 0; state->tracks_memory && state->has_usm && i < sizeof spaces / sizeof *spaces; i++)
         TRY(CL_CALL(clSetKernelExecInfo, kernel->handle, spaces[i], sizeof(cl_bool), &(cl_bool){CL_TRUE}));
     TRY(CL_CALL(clSetKernelArg, kernel->handle, 1, sizeof program->constants, &program->constants));
     return CL_CALL(clGetKernelWorkGroupInfo, kernel->handle, state->id, CL_KERNEL_WORK_GROUP_SIZE,
