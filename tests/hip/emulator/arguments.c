@@ -41,7 +41,8 @@ static bool fill_arguments(dispatch *made, void *const *parameters) {
 }
 
 static void fill_packet(dispatch *made) {
-    enum { GROUP_SIZES = 2, GRID_SIZES = 6 };
+    enum { GROUP_SIZES = 2, RESERVED = 5, GRID_SIZES = 6 };
+    made->packet[RESERVED] = 0; // as HSA demands: LLVM reads it as the upper half of the last group size
     for (size_t d = 0; d < 3; d++) {
         uint32_t items = made->shape.groups[d] * made->shape.group[d];
         made->packet[GROUP_SIZES + d] = (uint16_t)made->shape.group[d];

@@ -1,0 +1,132 @@
+// Runs each generated kernel on the device in HEDDLE_DEVICE, and serially on the host. Every byte of every array must
+// agree. With seeds as arguments, runs only those kernels.
+#include "split_mix.h"
+#include "subject.h"
+
+#include <inttypes.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+
+enum { GUARD_BYTES = 256 };
+
+// A GPU takes a wide entry point when that fills it, and the CPU when the arrays outgrow its cache.
+enum { WIDE_ITEMS_PER_UNIT = 25000, CPU_ARENA_BYTES = 24 << 20 };
+
+static uint64_t state;
+
+static size_t below(size_t limit) { return split_mix(&state) % limit; }
+
+// Plain noise would seldom be a small integer, the edge of a type, or a float of ordinary size.
+static uint64_t awkward_word(void) {
+    uint64_t bits = split_mix(&state);
+    switch (bits >> 8 & 7) {
+    case 0: return bits >> (bits & 63);
+    case 1: return ~(bits >> (bits & 63));
+    case 2: return ((uint64_t)1 << (bits & 63)) - (bits >> 63);
+    case 3: return (bits & 0x83ffffff83ffffffU) | 0x4000000040000000U;
+    case 4: return (bits & 0x807fffffffffffffU) | 0x4000000000000000U;
+    default: return bits;
+    }
+}
+
+static size_t item_bytes(array_layout layout) { return layout.element_bytes * layout.stride; }
+
+static size_t wide_items(hd_queue *queue, const subject *of) {
+    if (strncmp(hd_queue_device_id(queue), "cpu", 3) != 0)
+        return (size_t)hd_queue_device(queue)->compute_units * WIDE_ITEMS_PER_UNIT;
+    size_t bytes = 0;
+    for (size_t i = 0; i < ARRAYS; i++) bytes += item_bytes(of->layouts[i]);
+    return CPU_ARENA_BYTES / bytes;
+}
+
+static trial draw_range(hd_queue *queue, size_t items, bool is_wide) {
+    trial drawn = {queue, .extents = {items, 1, 1}};
+    size_t dimensions = 1 + below(3);
+    for (size_t d = 1; d < dimensions; d++) {
+        drawn.extents[d] = 2 + below(is_wide ? 2 : 6);
+        drawn.extents[0] = drawn.extents[0] / drawn.extents[d] + 1;
+    }
+    drawn.pitch = drawn.extents[0] + (below(2) ? 0 : below(9));
+    return drawn;
+}
+
+// Gives the bytes of the arena, and where in it each array starts.
+static size_t lay_out(const subject *of, const trial *on, size_t starts[]) {
+    size_t end = 0, items = on->pitch * on->extents[1] * on->extents[2] + SPARE_ITEMS;
+    size_t common_skew = below(2) ? 0 : below(16);
+    bool is_in_step = below(4);
+    for (size_t i = 0; i <= SUMS; i++) {
+        starts[i] = end + GUARD_BYTES + (is_in_step ? common_skew : below(16)) * of->layouts[i].element_bytes;
+        end = (starts[i] + items * item_bytes(of->layouts[i])) / GUARD_BYTES * GUARD_BYTES + (size_t)2 * GUARD_BYTES;
+    }
+    return end;
+}
+
+static void run_in(const subject *of, trial on, char *arena, const size_t starts[]) {
+    for (size_t i = 0; i <= SUMS; i++) on.arrays[i] = arena + starts[i];
+    of->run(&on);
+}
+
+static void report(const subject *of, const trial *on, const size_t starts[], const uint8_t *found,
+                   const uint8_t *expected) {
+    size_t at = 0, array = 0;
+    while (found[at] == expected[at]) at++;
+    while (array < SUMS && at >= starts[array + 1]) array++;
+    printf("seed %" PRIu64 ": kernel_%" PRIu64 " over %zu x %zu x %zu with pitch %zu left %#x, not %#x, ", of->seed,
+           of->seed, on->extents[0], on->extents[1], on->extents[2], on->pitch, found[at], expected[at]);
+    size_t bytes = item_bytes(of->layouts[array]), offset = at - starts[array];
+    if (at < starts[array] || !bytes)
+        printf("in a guard zone\n");
+    else if (array == SUMS)
+        printf("in the checksum of item %zu\n", offset / bytes);
+    else
+        printf("in array%zu, at byte %zu of item %zu\n", array, offset % bytes, offset / bytes);
+}
+
+static bool agrees(hd_queue *queue, const subject *of, const subject *reference, bool is_wide) {
+    trial on = draw_range(queue, (is_wide ? wide_items(queue, of) : 200) + below(400), is_wide);
+    size_t starts[SUMS + 1], bytes = lay_out(of, &on, starts);
+    uint64_t *expected = aligned_alloc(GUARD_BYTES, bytes), *found = malloc(bytes);
+    char *arena = hd_alloc(queue, HD_DEVICE, bytes);
+    if (!expected || !found || !arena) abort();
+    for (size_t i = 0; i < bytes / sizeof *expected; i++) expected[i] = awkward_word();
+
+    hd_copy(queue, arena, expected, bytes);
+    run_in(reference, on, (char *)expected, starts);
+    run_in(of, on, arena, starts);
+    hd_copy(queue, found, arena, bytes);
+    bool ran = hd_wait(queue) == HD_OK, is_same = ran && memcmp(found, expected, bytes) == 0;
+    if (!ran)
+        printf("seed %" PRIu64 ": %s\n", of->seed, hd_last_error());
+    else if (!is_same)
+        report(of, &on, starts, (uint8_t *)found, (uint8_t *)expected);
+    hd_free(queue, arena);
+    free(found);
+    free(expected);
+    return is_same;
+}
+
+static bool is_chosen(uint64_t seed, char **words) {
+    for (char **word = words; *word; word++)
+        if (strtoull(*word, NULL, 10) == seed) return true;
+    return !*words;
+}
+
+int main(int count, char **words) {
+    (void)count;
+    setvbuf(stdout, NULL, _IOLBF, 0); // a driver may crash later
+    hd_queue *queue;
+    hd_check(hd_queue_create(&queue, NULL));
+    unsigned kernels = 0, failures = 0;
+    for (size_t k = 0; device_subjects[k]; k++) {
+        const subject *of = device_subjects[k], *reference = reference_subjects[k];
+        if (!is_chosen(of->seed, words + 1)) continue;
+        state = of->seed;
+        kernels++;
+        failures += !agrees(queue, of, reference, false) || (of->streams && !agrees(queue, of, reference, true));
+    }
+    printf("%u of %u kernels agree on %s\n", kernels - failures, kernels, hd_queue_device_id(queue));
+    hd_queue_destroy(queue);
+    return failures || !kernels;
+}

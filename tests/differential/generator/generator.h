@@ -1,0 +1,83 @@
+// Prints random kernels that have no undefined behaviour. Expressions have no effects, so their order is free.
+// No call here takes two random arguments, or a seed's program would depend on the compiler that built the generator.
+#pragma once
+
+#include <stdbool.h>
+#include <stddef.h>
+#include <stdint.h>
+#include <stdio.h>
+
+#define COUNT_OF(array) (sizeof(array) / sizeof *(array))
+#define ONE_OF(array) (array)[below(COUNT_OF(array))]
+
+// random.c
+void seed_random(uint64_t seed);
+uint64_t random_bits(void);
+unsigned below(size_t limit);
+bool one_in(unsigned chances);
+
+// names.c
+__attribute__((format(printf, 1, 2))) const char *text(const char *format, ...); // lasts until the next kernel
+const char *new_name(const char *stem);
+void begin_names(uint64_t seed);
+
+// types.c
+typedef enum { BOOLEAN, INTEGER, REAL, STRUCT, UNION } type_kind;
+enum { MOST_FIELDS = 12 };
+
+typedef struct type type;
+typedef struct {
+    const type *type;
+    unsigned length; // of an array, or 0
+} field;
+
+struct type {
+    const char *name;
+    type_kind kind;
+    unsigned bits;
+    bool is_signed;
+    bool is_dense;        // it has no padding, and any bytes are a value of it
+    const char *wrapping; // an unsigned type that holds this integer, and is not promoted to int
+    unsigned field_count;
+    field fields[MOST_FIELDS];
+};
+
+extern const type *const boolean, *const index_type, *const counter_type;
+void define_types(bool is_plain); // those of the next kernel. A plain one has only what machines have
+bool is_record(const type *of);
+const type *any_integer(void);
+const type *any_scalar(void);
+const type *any_type(void);
+const type *any_dense_type(void);
+
+// scope.c
+typedef struct {
+    const char *text; // an lvalue, or for an array a pointer to its first element
+    const type *type;
+    unsigned length;
+    bool is_writable, is_write_only;
+    bool is_raw; // its bytes may be seen or set, so a NaN is settled on the way in and out
+} object;
+
+enum { READS = 1, WRITES = 2, ARRAY = 4, DENSE = 8 };
+typedef unsigned demands; // some of those
+void declare(object new_object);
+size_t scope_size(void);
+void shrink_scope(size_t size);
+object object_at(size_t position);
+const object *find_object(demands wanted, const type *of); // NULL for any type; gives NULL if there is none
+object element_of(object array, bool has_variable_index);
+object scalar_in(object whole, bool has_variable_indices);
+
+// expressions.c, which lists the $ codes of a pattern
+void expand(const char *pattern, const type *of, int depth);
+void print_value(const type *of, int depth);
+void print_constant(const type *of);
+void print_initializer(const type *of, unsigned length, bool is_constant);
+void print_store(object to, int depth);
+void print_pointer(const object *model, unsigned length, bool is_writable);
+
+// statements.c
+void forget_helpers(void);
+void define_helper(void);
+void print_body(unsigned statements, const type *result, const char *before_return);

@@ -1,0 +1,131 @@
+// generate SEED COUNT: prints a program of COUNT kernels. Each depends on its own seed alone: SEED, SEED + 1 and so on.
+#include "generator.h"
+
+#include "../subject.h"
+
+#include <inttypes.h>
+#include <stdlib.h>
+
+enum { MOST_VALUES = 3 };
+
+typedef struct {
+    bool streams; // it is short and straight, so that targets give it a wide entry point
+    const type *elements[ARRAYS], *values[MOST_VALUES];
+    unsigned strides[ARRAYS], value_count;
+} signature;
+
+static bool is_output(unsigned array) { return array >= INPUTS; }
+
+static signature draw_signature(bool streams) {
+    signature drawn = {streams, .value_count = below(MOST_VALUES + 1)};
+    for (unsigned i = 0; i < ARRAYS; i++) {
+        drawn.elements[i] = i && one_in(3) ? drawn.elements[i - 1] : any_dense_type();
+        drawn.strides[i] = streams && !one_in(5) ? 1 : 1 + below(4);
+    }
+    for (unsigned i = 0; i < drawn.value_count; i++) drawn.values[i] = any_type();
+    return drawn;
+}
+
+static void define_table(const type *of) {
+    object table = {new_name("table"), of, .length = 2 + below(7)};
+    printf("static const %s %s[] = ", of->name, table.text);
+    print_initializer(of, table.length, true);
+    printf(";\n");
+    declare(table);
+}
+
+// An item owns `stride` elements of each output. It may read its neighbours' inputs, and the first few.
+static void declare_array(const signature *of, unsigned array) {
+    unsigned stride = of->strides[array], length = 1 + below(stride);
+    object own = {text("(array%u + i * %u + %u)", array, stride, below(4)), of->elements[array], length,
+                  .is_writable = is_output(array)};
+    own.is_write_only = of->streams && is_output(array) && !one_in(4);
+    if (!is_output(array) && one_in(3)) own.length += 2;
+    declare(own);
+    if (!is_output(array) && one_in(of->streams ? 8 : 2))
+        declare((object){text("array%u", array), own.type, .length = 1 + below(SPARE_ITEMS / 2)});
+}
+
+static void print_stream(void) {
+    if (one_in(4)) expand("if (x < $n || x + $n >= EXTENT(0)) return;\n", counter_type, 0);
+    for (unsigned stores = 1 + below(3); stores--;) {
+        object to = element_of(*find_object(WRITES, NULL), false);
+        if (one_in(3)) to = scalar_in(to, false);
+        if (one_in(10)) expand("if ($c) ", boolean, 1);
+        print_store(to, 2 + (int)below(2));
+    }
+}
+
+static void print_kernel(const signature *of, uint64_t seed) {
+    printf("KERNEL static void kernel_%" PRIu64 "(uint64_t *sums, size_t pitch", seed);
+    for (unsigned i = 0; i < ARRAYS; i++) {
+        printf(", %s%s *array%u", is_output(i) ? "" : "const ", of->elements[i]->name, i);
+        declare_array(of, i);
+    }
+    for (unsigned i = 0; i < of->value_count; i++) {
+        printf(", %s value%u", of->values[i]->name, i);
+        declare((object){text("value%u", i), of->values[i], .is_writable = !of->streams});
+    }
+    printf(") {\nsize_t x = ITEM(0);\n%s i = (ITEM(2) * EXTENT(1) + ITEM(1)) * pitch + x;\n",
+           one_in(4) ? "int" : "size_t");
+    if (of->streams) {
+        print_stream();
+    } else {
+        printf("uint64_t total = 0, *sum = &total;\n");
+        print_body(4 + below(20), NULL, "sums[i] = total;\n");
+    }
+    printf("}\n\n");
+}
+
+static void print_subject(const signature *of, uint64_t seed) {
+    printf("static void run_%" PRIu64 "(const trial *on) {\nRUN(on, kernel_%" PRIu64 ", on->arrays[SUMS], on->pitch",
+           seed, seed);
+    for (unsigned i = 0; i < ARRAYS; i++) printf(", on->arrays[%u]", i);
+    for (unsigned i = 0; i < of->value_count; i++) {
+        printf(", ((%s)", of->values[i]->name);
+        print_initializer(of->values[i], 0, true);
+        printf(")");
+    }
+    printf(");\n}\n\nstatic const subject subject_%" PRIu64 " = {%" PRIu64 "U, run_%" PRIu64 ", %d, {", seed, seed,
+           seed, of->streams);
+    for (unsigned i = 0; i < ARRAYS; i++) printf("{sizeof(%s), %u}, ", of->elements[i]->name, of->strides[i]);
+    printf("{sizeof(uint64_t), %d}}};\n\n", !of->streams);
+}
+
+static void generate(uint64_t seed) {
+    seed_random(seed);
+    begin_names(seed);
+    shrink_scope(0);
+    forget_helpers();
+    bool streams = one_in(3);
+    define_types(streams && !one_in(4));
+    signature drawn = draw_signature(streams);
+    declare((object){"ITEM(0)", index_type, .is_writable = false});
+    if (one_in(2)) declare((object){text("ITEM(%u)", 1 + below(2)), index_type, .is_writable = false});
+    if (!streams) {
+        for (unsigned count = below(3); count--;) define_table(one_in(2) ? ONE_OF(drawn.elements) : any_type());
+        for (unsigned count = below(4); count--;) define_helper();
+    }
+    print_kernel(&drawn, seed);
+    print_subject(&drawn, seed);
+}
+
+static bool parse(const char *word, uint64_t *number) {
+    char *end;
+    *number = strtoull(word, &end, 10);
+    return *word >= '0' && *word <= '9' && !*end;
+}
+
+int main(int count, char **words) {
+    uint64_t first, kernels;
+    if (count != 3 || !parse(words[1], &first) || !parse(words[2], &kernels)) {
+        fputs("usage: generate SEED COUNT\n", stderr);
+        return 2;
+    }
+    printf("#include \"program.h\"\n\n");
+    for (uint64_t i = 0; i < kernels; i++) generate(first + i);
+    printf("const subject *const SUBJECTS[] = {");
+    for (uint64_t i = 0; i < kernels; i++) printf("&subject_%" PRIu64 ", ", first + i);
+    printf("NULL};\n");
+    return fflush(stdout) != 0;
+}

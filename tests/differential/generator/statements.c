@@ -1,0 +1,278 @@
+// Statements and helper functions. Each function has `uint64_t *sum`, into which it mixes what it has computed.
+#include "generator.h"
+
+enum { DEPTH = 3, MOST_NESTING = 3, MOST_HELPERS = 4, MOST_PARAMETERS = 4 };
+
+typedef struct {
+    const char *name;
+    const type *result;
+    unsigned parameter_count;
+    object parameters[MOST_PARAMETERS];
+} helper;
+
+static helper helpers[MOST_HELPERS];
+static unsigned helper_count;
+
+// Where a statement stands.
+typedef struct {
+    unsigned nesting;
+    bool can_break, can_continue;
+    const char *label; // after some enclosing block
+    const type *result;
+    const char *before_return;
+} context;
+
+static unsigned statements_left, calls_left;
+
+static void print_block(context outer);
+
+static void observe(object whole) {
+    object part = scalar_in(whole, one_in(2));
+    expand(text("OBSERVE_%s(%s);\n", part.type->kind == REAL ? "REAL" : "INTEGER", part.text), boolean, 1);
+}
+
+static void declare_variable(const type *of, const char *name) {
+    printf(";\n");
+    declare((object){name, of, .is_writable = true});
+}
+
+static void variable(context at) {
+    (void)at;
+    const type *of = any_type();
+    const char *name = new_name("v");
+    expand(text("$T %s = $e", name), of, DEPTH + 1);
+    declare_variable(of, name);
+}
+
+static void array(context at) {
+    (void)at;
+    const object *model = one_in(2) ? find_object(ARRAY, NULL) : NULL;
+    const type *of = model ? model->type : any_type();
+    unsigned length = 1 + below(is_record(of) ? 3 : 9);
+    const char *name = new_name("a");
+    printf("%s %s[%u] = ", of->name, name, length);
+    print_initializer(of, 1 + below(length), one_in(4));
+    printf(";\n");
+    declare((object){name, of, length, .is_writable = true});
+}
+
+static void pointer(context at) {
+    (void)at;
+    const object *model = find_object(ARRAY, NULL);
+    if (!model) return;
+    object made = {new_name("p"), model->type, .is_writable = model->is_writable && one_in(2)};
+    made.length = 1 + below(model->length < 4 ? model->length : 4);
+    printf("%s%s *%s = ", made.is_writable ? "" : "const ", made.type->name, made.text);
+    print_pointer(model, made.length, made.is_writable);
+    printf(";\n");
+    declare(made);
+}
+
+static void assignment(context at) {
+    (void)at;
+    const object *whole = find_object(WRITES, NULL);
+    if (!whole) return;
+    bool varies = one_in(2);
+    print_store(one_in(3) ? element_of(*whole, varies) : scalar_in(*whole, varies), DEPTH + 1);
+}
+
+static void observation(context at) {
+    (void)at;
+    observe(*find_object(READS, NULL));
+}
+
+static const char *bytes_of(const object *whole) {
+    return whole->length ? text("%s, %u * sizeof(%s)", whole->text, whole->length, whole->type->name)
+                         : text("&%s, sizeof(%s)", whole->text, whole->type->name);
+}
+
+static void block_operation(context at) {
+    (void)at;
+    const object *to = find_object(DENSE | WRITES, NULL), *from = find_object(DENSE, NULL);
+    if (!to) return;
+    const char *numbers = one_in(2) ? "$k, $k" : "(uint32_t)$i, (uint32_t)$i", *target = bytes_of(to);
+    if (one_in(3))
+        expand(text("set_bytes(%s, (uint8_t)$i, %s);\n", target, numbers), counter_type, 1);
+    else
+        expand(text("%s_bytes(%s, %s, %s);\n", one_in(2) ? "move" : "copy", target, bytes_of(from), numbers),
+               counter_type, 1);
+}
+
+static void print_array_argument(object parameter) {
+    const object *model = find_object(ARRAY | (parameter.is_writable ? WRITES : 0), parameter.type);
+    if (model && model->length >= parameter.length) {
+        print_pointer(model, parameter.length, parameter.is_writable);
+    } else {
+        printf("(%s[%u])", parameter.type->name, parameter.length);
+        print_initializer(parameter.type, parameter.length, false);
+    }
+}
+
+static void call(context at) {
+    (void)at;
+    if (!helper_count || !calls_left) return;
+    calls_left--;
+    const helper *callee = &helpers[below(helper_count)];
+    const char *name = new_name("v");
+    printf("%s %s = %s(sum", callee->result->name, name, callee->name);
+    for (unsigned i = 0; i < callee->parameter_count; i++) {
+        printf(", ");
+        if (callee->parameters[i].length)
+            print_array_argument(callee->parameters[i]);
+        else
+            print_value(callee->parameters[i].type, 1);
+    }
+    printf(")");
+    declare_variable(callee->result, name);
+}
+
+static void print_return(context at) {
+    printf("%s", at.before_return);
+    expand(at.result ? "return $e;\n" : "return;\n", at.result, DEPTH);
+}
+
+static void jump(context at) {
+    expand("if ($c) {\n", boolean, DEPTH);
+    if (at.can_continue && one_in(3))
+        printf("continue;\n");
+    else if (at.can_break && one_in(2))
+        printf("break;\n");
+    else if (at.label && !one_in(4))
+        printf("goto %s;\n", at.label);
+    else if (at.nesting || at.result)
+        print_return(at);
+    printf("}\n");
+}
+
+static void branch(context at) {
+    expand("if ($c) ", boolean, DEPTH);
+    print_block(at);
+    if (one_in(2)) return;
+    printf("else ");
+    print_block(at);
+}
+
+static void loop(context at) {
+    const char *counter = new_name("n");
+    const char *limit = one_in(2) ? text("%u", 1 + below(6)) : "(uint32_t)$i % 7";
+    bool tests_last = one_in(4);
+    expand(text("{ uint32_t %s = 0, %s_end = %s;\n", counter, counter, limit), boolean, 2);
+    size_t size = scope_size();
+    declare((object){counter, counter_type, .is_writable = false});
+    at.can_break = at.can_continue = true;
+    printf("%s", tests_last ? "do " : text("for (; %s < %s_end; %s++) ", counter, counter, counter));
+    print_block(at);
+    if (tests_last) expand(text("while (++%s < %s_end && $c);\n", counter, counter), boolean, 2);
+    shrink_scope(size);
+    printf("}\n");
+}
+
+static void selection(context at) {
+    expand(one_in(2) ? "switch ((uint32_t)$i % 8) {\n" : "switch ($i & 7) {\n", boolean, 2);
+    at.can_break = true;
+    for (unsigned value = below(3); value < 8; value += 1 + below(3)) {
+        printf("%s:\n", value == 7 ? "default" : text("case %u", value));
+        print_block(at);
+        if (!one_in(4)) printf("break;\n");
+    }
+    printf("}\n");
+}
+
+static void labelled_block(context at) {
+    at.label = new_name("after");
+    print_block(at);
+    printf("%s:;\n", at.label);
+}
+
+// It has two ways in, so it is no natural loop.
+static void irreducible_loop(context at) {
+    const char *name = new_name("round");
+    expand(text("{ uint32_t %s = 0;\nif ($c) goto %s_middle;\n%s_top:\n", name, name, name), boolean, 2);
+    print_block(at);
+    printf("%s_middle:\n", name);
+    print_block(at);
+    expand(text("if (++%s < 3 && $c) goto %s_top;\n}\n", name, name), boolean, 2);
+}
+
+static const struct {
+    void (*print)(context at);
+    unsigned weight;
+    bool nests;
+} kinds[] = {
+    {variable, 5, false},
+    {array, 2, false},
+    {pointer, 2, false},
+    {assignment, 9, false},
+    {observation, 1, false},
+    {block_operation, 2, false},
+    {call, 3, false},
+    {jump, 3, false},
+    {branch, 3, true},
+    {loop, 3, true},
+    {selection, 1, true},
+    {labelled_block, 1, true},
+    {irreducible_loop, 1, true},
+};
+
+static void print_statement(context at) {
+    size_t chosen = 0;
+    unsigned total = 0;
+    for (size_t i = 0; i < COUNT_OF(kinds); i++) {
+        if (kinds[i].nests && (at.nesting == MOST_NESTING || !statements_left)) continue;
+        total += kinds[i].weight;
+        if (below(total) < kinds[i].weight) chosen = i;
+    }
+    if (statements_left) statements_left--;
+    kinds[chosen].print(at);
+}
+
+static void close_scope(size_t size) {
+    for (size_t i = size; i < scope_size(); i++) observe(object_at(i));
+}
+
+static void print_block(context outer) {
+    size_t size = scope_size();
+    outer.nesting++;
+    printf("{\n");
+    for (unsigned count = statements_left ? 1 + below(4) : 1; count--;) print_statement(outer);
+    close_scope(size);
+    shrink_scope(size);
+    printf("}\n");
+}
+
+void print_body(unsigned statements, const type *result, const char *before_return) {
+    context at = {.result = result, .before_return = before_return};
+    size_t size = scope_size();
+    statements_left = statements;
+    calls_left = result ? 1 : 3; // devices inline them all
+    variable(at);
+    variable(at);
+    while (statements_left) print_statement(at);
+    close_scope(size);
+    print_return(at);
+    shrink_scope(size);
+}
+
+void forget_helpers(void) { helper_count = 0; }
+
+void define_helper(void) {
+    if (helper_count == MOST_HELPERS) return;
+    helper made = {.name = new_name("helper")};
+    made.result = any_type();
+    made.parameter_count = 1 + below(MOST_PARAMETERS);
+    size_t size = scope_size();
+    printf("static %s%s %s(uint64_t *sum", one_in(2) ? "__attribute__((noinline)) " : "", made.result->name, made.name);
+    for (unsigned i = 0; i < made.parameter_count; i++) {
+        object parameter = {new_name("v"), .length = one_in(4) ? 2 : 0};
+        parameter.type = any_type();
+        parameter.is_writable = !one_in(3);
+        printf(", %s%s %s%s", parameter.is_writable ? "" : "const ", parameter.type->name, parameter.length ? "*" : "",
+               parameter.text);
+        declare(made.parameters[i] = parameter);
+    }
+    printf(") {\n");
+    print_body(1 + below(5), made.result, "");
+    printf("}\n\n");
+    shrink_scope(size);
+    helpers[helper_count++] = made;
+}
