@@ -82,7 +82,7 @@ opencl_turn() {
     done
 }
 
-# Both programs run on the OpenCL driver that comes with DPC++, and each has its cache on.
+# All run on the OpenCL driver that comes with DPC++. DPC++'s cache is off unless it is asked for.
 dpcpp_turn() {
     local cost=$out/process_cost dpcpp=$build/tools/dpcpp
     record dpcpp heddle "$cost" compile_four 5 "$build/bin/heddle-cc" -O2 --target-cuda=sm_90 --target-hip=gfx942 \
@@ -91,6 +91,8 @@ dpcpp_turn() {
     record dpcpp heddle on_driver dpcpp "$cost" first_result 11 "$build/examples/saxpy"
     SYCL_CACHE_PERSISTENT=1 SYCL_CACHE_DIR=$out/sycl_cache LD_LIBRARY_PATH=$dpcpp/lib \
         record dpcpp icpx on_driver dpcpp "$cost" first_result 11 "$out/saxpy_sycl"
+    LD_LIBRARY_PATH=$dpcpp/lib record dpcpp icpx_default on_driver dpcpp "$cost" first_result 11 "$out/saxpy_sycl"
+    record dpcpp driver_alone on_driver dpcpp "$cost" first_result 11 "$out/opencl_start"
 }
 
 bench_opencl() {
@@ -99,6 +101,7 @@ bench_opencl() {
         return
     fi
     gcc -O2 "$here/with_opencl.c" "$out/harness.o" -l:libOpenCL.so.1 -o "$out/with_opencl"
+    gcc -O2 "$here/opencl_start.c" -l:libOpenCL.so.1 -o "$out/opencl_start"
     "$build/tools/dpcpp/bin/icpx" -fsycl -O2 "$here/saxpy.cpp" -o "$out/saxpy_sycl"
     in_turns opencl_turn
     in_turns dpcpp_turn

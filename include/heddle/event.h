@@ -22,7 +22,7 @@ HD_API_ hd_status hd_queue_wait_event(hd_queue *queue, hd_event *event);
 /** Waits for two events of one device, then gives the seconds from `start` to `end` on that device's clock. */
 HD_API_ hd_status hd_event_elapsed(hd_event *start, hd_event *end, double *seconds);
 
-/** The CUevent behind a GPU's event, or NULL for the CPU's. It stays Heddle's. */
+/** The CUevent, hipEvent_t or cl_event behind an event, or NULL for the CPU's. It stays Heddle's. */
 HD_API_ void *hd_event_native(hd_event *event);
 
 /** Releases an event, happened or not. NULL is fine. */

@@ -10,8 +10,8 @@
 
 typedef struct hd_queue hd_queue;
 
-/** Makes a queue on the device that `selector` names: "cpu", "gpu", "cuda", or an id such as "cuda:1".
- * NULL defers to HEDDLE_DEVICE, and then to the best device that can run every kernel loaded so far.
+/** Makes a queue on the device that `selector` names: "cpu", "gpu", "cuda", "hip", "opencl", or an id such as
+ * "cuda:1". NULL defers to HEDDLE_DEVICE, and then to the best device that can run every kernel loaded so far.
  * On failure `*out` is NULL.
  */
 HD_API_ hd_status hd_queue_create(hd_queue **out, const char *selector);
@@ -30,12 +30,12 @@ HD_API_ hd_status hd_queue_status(hd_queue *queue);
 
 /** The vendor's handles behind a queue. They stay Heddle's: do not destroy them. */
 typedef struct hd_native {
-    void *stream;  /**< A CUstream, which is also a cudaStream_t. */
-    void *context; /**< The device's primary CUcontext. */
-    int device;    /**< The number that cudaSetDevice takes. */
+    void *stream;  /**< A CUstream, which is also a cudaStream_t; a hipStream_t; or a cl_command_queue. */
+    void *context; /**< The device's primary CUcontext; NULL for HIP; or a cl_context. */
+    int device;    /**< The number in the device's id, which cudaSetDevice and hipSetDevice take. */
 } hd_native;
 
-/** Gives a GPU queue's handles. Work that you put on the stream is ordered with the queue's own. */
+/** Gives a GPU or OpenCL queue's handles. Work that you put on the stream is ordered with the queue's own. */
 HD_API_ hd_status hd_queue_native(hd_queue *queue, hd_native *out);
 
 /** Makes a queue that works on the caller's stream (NULL is the default stream) of the device that `selector`

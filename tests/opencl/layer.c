@@ -190,17 +190,18 @@ static bool fails_now(const char *name) {
 }
 
 // X(name, the place of the parameter for its result code; 0 if it returns that, -1 if it has none)
-#define FALLIBLE_FUNCTIONS(X)                                                                                         \
-    X(clGetDeviceIDs, 0)                                                                                              \
-    X(clCreateContext, 6)                                                                                             \
-    X(clCreateCommandQueueWithProperties, 4)                                                                          \
-    X(clFlush, 0)                                                                                                     \
-    X(clSVMAlloc, -1)                                                                                                 \
-    X(clEnqueueSVMMemcpy, 0)                                                                                          \
-    X(clCreateProgramWithIL, 4)                                                                                       \
-    X(clCreateProgramWithBinary, 7)                                                                                   \
-    X(clBuildProgram, 0) X(clGetProgramInfo, 0) X(clCreateKernel, 3) X(clGetKernelWorkGroupInfo, 0)                   \
-        X(clSetKernelArg, 0) X(clSetKernelExecInfo, 0) X(clEnqueueNDRangeKernel, 0) X(clEnqueueMarkerWithWaitList, 0) \
+#define FALLIBLE_FUNCTIONS(X)                                                                       \
+    X(clGetDeviceIDs, 0)                                                                            \
+    X(clCreateContext, 6)                                                                           \
+    X(clCreateCommandQueueWithProperties, 4)                                                        \
+    X(clFlush, 0)                                                                                   \
+    X(clSVMAlloc, -1)                                                                               \
+    X(clEnqueueSVMMemcpy, 0)                                                                        \
+    X(clCreateProgramWithIL, 4)                                                                     \
+    X(clCreateProgramWithBinary, 7)                                                                 \
+    X(clBuildProgram, 0)                                                                            \
+    X(clGetProgramInfo, 0) X(clCreateKernel, 3) X(clGetKernelWorkGroupInfo, 0) X(clSetKernelArg, 0) \
+        X(clSetKernelExecInfo, 0) X(clEnqueueNDRangeKernel, 0) X(clEnqueueMarkerWithWaitList, 0)    \
             X(clEnqueueBarrierWithWaitList, 0) X(clGetEventInfo, 0) X(clGetEventProfilingInfo, 0)
 
 // All of them take at most nine integers and pointers, so one type of function can pass any call on.
