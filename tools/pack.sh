@@ -11,7 +11,7 @@ mkdir -p "$pack/lib"
 cp --parents tests/harness.sh tests/runtime/{lifetime,hardware}.sh bench/* "$pack"
 cp tools/pack_run.sh "$pack/run"
 (cd "$build" && cp --parents bin/heddle lib/libheddle.so.0 examples/{saxpy,bandwidth} bench/{with_heddle,process_cost} \
-    tests/{conformance,plugin_host,plugin_?.so,scenarios_{cpu,sm_50,sm_80,sm_90a,sm_120,everywhere}} "$pack")
+    tests/{conformance,differential,plugin_host,plugin_?.so,scenarios_{cpu,sm_50,sm_80,sm_90a,sm_120,everywhere}} "$pack")
 
 # The other machine's processor is not known, so clang's OpenMP peer comes in several builds.
 clang-22 -O2 -c bench/harness.c -o "$pack/bench/harness.o"

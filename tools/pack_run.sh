@@ -17,6 +17,7 @@ run_test() {
         echo "== $device"
         export HEDDLE_DEVICE=$device
         conformance env TEST_LARGE=1 || failed=1
+        "$BUILD/tests/differential" || failed=1
         SCENARIOS_TARGET=$([[ $device == cuda* ]] && echo sm_50 || echo everywhere) bash "$BUILD/tests/runtime/lifetime.sh" || failed=1
         [[ $device != cuda* ]] || bash "$BUILD/tests/runtime/hardware.sh" || failed=1
     done

@@ -101,7 +101,8 @@ static void *read_checked(FILE *file, hd_cache_key key, size_t *size) {
         header.version != FORMAT_VERSION || header.key.high != key.high || header.key.low != key.low ||
         header.size != (uint64_t)status.st_size - sizeof header)
         return NULL;
-    void *bytes = malloc(*size = header.size);
+    *size = (size_t)status.st_size - sizeof header;
+    void *bytes = malloc(*size);
     if (bytes && fread(bytes, *size, 1, file) == 1 && hd_checksum(bytes, *size) == header.checksum) return bytes;
     free(bytes);
     return NULL;
@@ -149,8 +150,10 @@ static void evict_down_to(const path *folder, uint64_t limit) {
         for (int i = 0; i < count; i++) fstatat(handle, files[i].name = entries[i]->d_name, &files[i].status, 0);
         qsort(files, (size_t)count, sizeof *files, newest_first);
         uint64_t total = 0;
-        for (int i = 0; i < count; i++)
-            if ((total += (uint64_t)files[i].status.st_size) > limit) unlinkat(handle, files[i].name, 0);
+        for (int i = 0; i < count; i++) {
+            total += (uint64_t)files[i].status.st_size;
+            if (total > limit) unlinkat(handle, files[i].name, 0);
+        }
     }
     free(files);
     for (int i = 0; i < count; i++) free(entries[i]);

@@ -74,9 +74,11 @@ hd_message hd_explain_absences(hd_family_id family) {
     const hd_device_list *list = hd_devices(family);
     if (!list->count) hd_message_append(&lines, "no %s device: %s\n", name, list->absence.text);
     hd_message_append(&lines, "%s", list->passed_over.text);
-    for (const hd_device *device = list->devices; device < list->devices + list->count; device++)
-        if ((hider = hd_hider_of_device(&visibility, device)))
+    for (const hd_device *device = list->devices; device < list->devices + list->count; device++) {
+        hider = hd_hider_of_device(&visibility, device);
+        if (hider)
             hd_message_append(&lines, "%s (%s) is hidden by %s; change or unset it\n", device->id, device->name, hider);
+    }
     return lines;
 }
 

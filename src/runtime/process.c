@@ -44,8 +44,8 @@ static void leave_main(void *unused) {
 }
 
 // glibc's, behind C++'s thread_local.
-int __cxa_thread_atexit_impl(void (*destructor)(void *), void *object,
-                             void *library); // NOLINT(bugprone-reserved-identifier)
+// NOLINTNEXTLINE(bugprone-reserved-identifier)
+int __cxa_thread_atexit_impl(void (*destructor)(void *), void *object, void *library);
 
 // A driver that is compiling a kernel adds exit handlers as it goes, and those would run before any of ours. Only the
 // main thread's own destructors come earlier.

@@ -23,7 +23,8 @@ SAME_AS_HOST(arithmetic_in_128_bits)
 
 static int64_t floats_from_128_bits(size_t i) {
     wide a = awkward_wide(i, 3);
-    float real = (float)(a >> 1), signed_real = (float)((__int128)a / 2);
+    __int128 half = (__int128)a / 2;
+    float real = (float)(a >> 1), signed_real = (float)half;
     return (int64_t)mix_wide(mix_wide(0, (wide)real), (wide)(__int128)signed_real);
 }
 SAME_AS_HOST(floats_from_128_bits)

@@ -21,7 +21,8 @@ test_containers() {
 test_selectors() {
     local number=0 text
     for text in cpu gpu:1 cuda:0 hip opencl:12 'opencl:0,1;!hip:*' '*:gpu;level_zero:fpga' native_cpu:cpu cuda:gpu:0,host pi_opencl; do
-        printf %s "$text" >$((++number))
+        number=$((number + 1))
+        printf %s "$text" >$number
     done
     fuzz selectors
 }

@@ -23,7 +23,10 @@
 
 static cl_icd_dispatch driver, posed, layer;
 
-static bool is_hidden(const char *feature) { return getenv("LAYER_HIDE") && strstr(getenv("LAYER_HIDE"), feature); }
+static bool is_hidden(const char *feature) {
+    const char *hidden = getenv("LAYER_HIDE");
+    return hidden && strstr(hidden, feature);
+}
 
 static void require(bool holds, const char *rule) {
     if (holds) return;
@@ -190,19 +193,28 @@ static bool fails_now(const char *name) {
 }
 
 // X(name, the place of the parameter for its result code; 0 if it returns that, -1 if it has none)
-#define FALLIBLE_FUNCTIONS(X)                                                                       \
-    X(clGetDeviceIDs, 0)                                                                            \
-    X(clCreateContext, 6)                                                                           \
-    X(clCreateCommandQueueWithProperties, 4)                                                        \
-    X(clFlush, 0)                                                                                   \
-    X(clSVMAlloc, -1)                                                                               \
-    X(clEnqueueSVMMemcpy, 0)                                                                        \
-    X(clCreateProgramWithIL, 4)                                                                     \
-    X(clCreateProgramWithBinary, 7)                                                                 \
-    X(clBuildProgram, 0)                                                                            \
-    X(clGetProgramInfo, 0) X(clCreateKernel, 3) X(clGetKernelWorkGroupInfo, 0) X(clSetKernelArg, 0) \
-        X(clSetKernelExecInfo, 0) X(clEnqueueNDRangeKernel, 0) X(clEnqueueMarkerWithWaitList, 0)    \
-            X(clEnqueueBarrierWithWaitList, 0) X(clGetEventInfo, 0) X(clGetEventProfilingInfo, 0)
+// clang-format off
+#define FALLIBLE_FUNCTIONS(X) \
+    X(clGetDeviceIDs, 0) \
+    X(clCreateContext, 6) \
+    X(clCreateCommandQueueWithProperties, 4) \
+    X(clFlush, 0) \
+    X(clSVMAlloc, -1) \
+    X(clEnqueueSVMMemcpy, 0) \
+    X(clCreateProgramWithIL, 4) \
+    X(clCreateProgramWithBinary, 7) \
+    X(clBuildProgram, 0) \
+    X(clGetProgramInfo, 0) \
+    X(clCreateKernel, 3) \
+    X(clGetKernelWorkGroupInfo, 0) \
+    X(clSetKernelArg, 0) \
+    X(clSetKernelExecInfo, 0) \
+    X(clEnqueueNDRangeKernel, 0) \
+    X(clEnqueueMarkerWithWaitList, 0) \
+    X(clEnqueueBarrierWithWaitList, 0) \
+    X(clGetEventInfo, 0) \
+    X(clGetEventProfilingInfo, 0)
+// clang-format on
 
 // All of them take at most nine integers and pointers, so one type of function can pass any call on.
 typedef intptr_t any_function(void *, void *, void *, void *, void *, void *, void *, void *, void *);
@@ -216,7 +228,7 @@ static intptr_t pass_on(const char *name, any_function *function, int result_pla
 
 #define DEFINE(name, result_place)                                                                                     \
     static intptr_t fallible_##name(void *a, void *b, void *c, void *d, void *e, void *f, void *g, void *h, void *i) { \
-        return pass_on(#name, (any_function *)(void *)posed.name, result_place,                                        \
+        return pass_on(#name, (any_function *)(void (*)(void))posed.name, result_place,                                \
                        (void *[]){a, b, c, d, e, f, g, h, i});                                                         \
     }
 FALLIBLE_FUNCTIONS(DEFINE)

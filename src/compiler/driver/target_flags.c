@@ -96,7 +96,8 @@ static hd_family_id family_of_flag(const char *flag) {
 
 // "--target-cuda sm_80" would otherwise fail as a missing file.
 static void check_next_word(hd_family_id family, const char *word) {
-    strings words = split_list(word ? word : "");
+    if (!word) return;
+    strings words = split_list(word);
     if (words.count && hd_target_parse(family, words.items[0]).architecture && access(word, F_OK) != 0)
         fatal("'%s' is taken as a file; write %s=%s with '=' and without spaces", word, hd_families[family].flag,
               hd_families[family].example);

@@ -34,15 +34,15 @@ void hd_cl_set_remove(hd_cl_set *set, const void *item);
 typedef struct {
     cl_platform_id platform;
     cl_device_id id;
-    char identity[1024];    // all that a built program depends on, beside its code and options
-    unsigned spirv_version; // the highest, times ten
+    char identity[1024]; // all that a built program depends on, beside its code and options
     size_t most_group_items[3];
-    bool rounds_division; // on request
+    unsigned spirv_version; // the highest, times ten
+    bool rounds_division;   // on request
     bool reaches_all_memory;
     bool tracks_memory; // its driver must know what a kernel may reach; on a CPU, telling it only costs time
     bool has_usm, has_shared_usm;
-    hd_usm_driver usm;
     _Atomic bool aligns_too_little; // as seen so far
+    hd_usm_driver usm;
 
     _Atomic(cl_context) context; // made on first use, and kept until the process ends
     _Atomic(cl_command_queue) default_stream;

@@ -101,7 +101,9 @@ static void keep_in_cache(const hd_cl_device *state, hd_cache_key key, cl_progra
         hd_cl.clGetProgramInfo(program, CL_PROGRAM_BINARY_SIZES, sizeof sizes, sizes, NULL) != CL_SUCCESS)
         return;
     while (slot < HD_MAX_DEVICES_PER_BACKEND && ids[slot] != state->id) slot++;
-    if (slot == HD_MAX_DEVICES_PER_BACKEND || !sizes[slot] || !(binaries[slot] = malloc(sizes[slot]))) return;
+    if (slot == HD_MAX_DEVICES_PER_BACKEND || !sizes[slot]) return;
+    binaries[slot] = malloc(sizes[slot]);
+    if (!binaries[slot]) return;
     if (hd_cl.clGetProgramInfo(program, CL_PROGRAM_BINARIES, sizeof binaries, binaries, NULL) == CL_SUCCESS)
         hd_cache_write(key, binaries[slot], sizes[slot]);
     free(binaries[slot]);
@@ -114,7 +116,8 @@ static hd_status build(const hd_cl_device *state, const hd_image *image, const c
     hd_cache_part parts[] = {
         {code, hd_code_bytes(image)}, {options, strlen(options)}, {state->identity, strlen(state->identity)}};
     hd_cache_key key = hd_cache_key_of(parts, sizeof parts / sizeof *parts);
-    if (uses_cache && (*out = build_from_cache(state, key, options))) return HD_OK;
+    *out = uses_cache ? build_from_cache(state, key, options) : NULL;
+    if (*out) return HD_OK;
     TRY(build_from_spirv(state, code, hd_code_bytes(image), options, out));
     if (uses_cache) keep_in_cache(state, key, *out);
     return HD_OK;
