@@ -13,6 +13,9 @@ enum { GUARD_BYTES = 256 };
 // A GPU takes a wide entry point when that fills it, and the CPU when the arrays outgrow its cache.
 enum { WIDE_ITEMS_PER_UNIT = 25000, CPU_ARENA_BYTES = 24 << 20 };
 
+// The first wide trial is aligned as real programs are.
+typedef enum { SMALL, WIDE_AND_ALIGNED, WIDE } trial_kind;
+
 static uint64_t state;
 
 static size_t below(size_t limit) { return split_mix(&state) % limit; }
@@ -52,10 +55,10 @@ static trial draw_range(hd_queue *queue, size_t items, bool is_wide) {
 }
 
 // Gives the bytes of the arena, and where in it each array starts.
-static size_t lay_out(const subject *of, const trial *on, size_t starts[]) {
+static size_t lay_out(const subject *of, const trial *on, bool is_aligned, size_t starts[]) {
     size_t end = 0, items = on->pitch * on->extents[1] * on->extents[2] + SPARE_ITEMS;
-    size_t common_skew = below(2) ? 0 : below(16);
-    bool is_in_step = below(4);
+    size_t common_skew = is_aligned || below(3) == 0 ? 0 : below(16);
+    bool is_in_step = is_aligned || below(2);
     for (size_t i = 0; i <= SUMS; i++) {
         starts[i] = end + GUARD_BYTES + (is_in_step ? common_skew : below(16)) * of->layouts[i].element_bytes;
         end = (starts[i] + items * item_bytes(of->layouts[i])) / GUARD_BYTES * GUARD_BYTES + (size_t)2 * GUARD_BYTES;
@@ -84,9 +87,10 @@ static void report(const subject *of, const trial *on, const size_t starts[], co
         printf("in array%zu, at byte %zu of item %zu\n", array, offset % bytes, offset / bytes);
 }
 
-static bool agrees(hd_queue *queue, const subject *of, const subject *reference, bool is_wide) {
+static bool agrees(hd_queue *queue, const subject *of, const subject *reference, trial_kind kind) {
+    bool is_wide = kind != SMALL;
     trial on = draw_range(queue, (is_wide ? wide_items(queue, of) : 200) + below(400), is_wide);
-    size_t starts[SUMS + 1], bytes = lay_out(of, &on, starts);
+    size_t starts[SUMS + 1], bytes = lay_out(of, &on, kind == WIDE_AND_ALIGNED, starts);
     uint64_t *expected = aligned_alloc(GUARD_BYTES, bytes), *found = malloc(bytes);
     char *arena = hd_alloc(queue, HD_DEVICE, bytes);
     if (!expected || !found || !arena) abort();
@@ -124,7 +128,10 @@ int main(int count, char **words) {
         if (!is_chosen(of->seed, words + 1)) continue;
         state = of->seed;
         kernels++;
-        failures += !agrees(queue, of, reference, false) || (of->streams && !agrees(queue, of, reference, true));
+        bool is_same = true;
+        for (trial_kind kind = SMALL; is_same && kind <= (of->streams ? WIDE : SMALL); kind++)
+            is_same = agrees(queue, of, reference, kind);
+        failures += !is_same;
     }
     printf("%u of %u kernels agree on %s\n", kernels - failures, kernels, hd_queue_device_id(queue));
     hd_queue_destroy(queue);

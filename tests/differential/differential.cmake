@@ -3,7 +3,7 @@ file(GLOB sources CONFIGURE_DEPENDS differential/generator/*.c)
 add_executable(generate ${sources})
 
 set(folder "${CMAKE_CURRENT_SOURCE_DIR}/differential")
-add_custom_command(OUTPUT random_kernels.c DEPENDS generate VERBATIM COMMAND generate 1 24 > random_kernels.c)
+add_custom_command(OUTPUT random_kernels.c DEPENDS generate VERBATIM COMMAND generate 1 32 > random_kernels.c)
 add_custom_command(OUTPUT random_reference.o DEPFILE random_reference.d VERBATIM
                    DEPENDS random_kernels.c differential/reference_flags.txt
                    COMMAND "${HEDDLE_CLANG}" "@${folder}/reference_flags.txt" "-I${folder}" "-I${PROJECT_SOURCE_DIR}/include"

@@ -10,6 +10,11 @@
 typedef __int128 int128_t;
 typedef unsigned __int128 uint128_t;
 
+typedef struct {
+    char tag;
+    void *pointer;
+} box;
+
 #ifdef REFERENCE
 static size_t item[3];
 static const size_t *extents;
@@ -54,6 +59,12 @@ static double least(double a, double b) { return isnan(b) || a < b || (a == b &&
     ({                                                                                             \
         __auto_type real = (value);                                                                \
         real > ((type) - 1 < 0 ? -(limit) : -1) && real < (limit) ? (type)real : (type)(real > 0); \
+    })
+
+#define ROUND_TO_LONG(function, value)                          \
+    ({                                                          \
+        __auto_type real = (value);                             \
+        real > -0x1p62F && real < 0x1p62F ? function(real) : 7; \
     })
 
 #define DIVIDE(type, a, operator, b)                                                           \
@@ -113,6 +124,13 @@ static inline void set_bytes(void *to, size_t room, uint8_t value, uint32_t plac
 static inline void move_bytes(void *to, size_t room, const void *from, size_t supply, uint32_t place, uint32_t size) {
     size_t bytes = size % ((room < supply ? room : supply) + 1);
     memmove((char *)to + place % (room - bytes + 1), (const char *)from + place / 256 % (supply - bytes + 1), bytes);
+}
+
+static inline int compare_bytes(const void *a, size_t room, const void *b, size_t supply, uint32_t place,
+                                uint32_t size) {
+    size_t bytes = size % ((room < supply ? room : supply) + 1);
+    int order = memcmp((const char *)a + place % (room - bytes + 1), b, bytes);
+    return (order > 0) - (order < 0);
 }
 
 static inline void copy_bytes(void *to, size_t room, const void *from, size_t supply, uint32_t place, uint32_t size) {

@@ -41,6 +41,9 @@ static const char *const integer_patterns[] = {
     "__builtin_ctzg(($U)$e, 1)",
     "__builtin_bswap32((uint32_t)$i)",
     "abs((int16_t)$i)",
+    "llabs((int32_t)$i)",
+    "(uint128_t)(uint64_t)$i * (uint64_t)$i >> 64",
+    "__builtin_bitreverse16((uint16_t)$i)",
     "$c ? $e : $e",
     "$c ? $e : $e",
     "$v",
@@ -68,6 +71,10 @@ static const char *const real_patterns[] = {
     "trunc$f($e)",
     "round$f($e)",
     "rint$f($e)",
+    "nearbyint$f($e)",
+    "roundeven$f($e)",
+    "ROUND_TO_LONG(llround$f, $e)",
+    "ROUND_TO_LONG(lrint$f, $e)",
     "EXTREME($e, <, $e)",
     "EXTREME($e, >=, $e)",
     "$c ? $e : $e",
@@ -77,7 +84,12 @@ static const char *const real_patterns[] = {
 };
 
 static const char *const comparisons[] = {"$e < $e", "$e <= $e", "$e > $e", "$e >= $k", "$e == $e", "$e != $e"};
-static const char *const integer_tests[] = {"$e >> $n & 1", "$e & 1", "$e % 3 == 0", "OVERFLOWS($T, add, $e, $e)"};
+static const char *const integer_tests[] = {"$e >> $n & 1",
+                                            "$e & 1",
+                                            "$e % 3 == 0",
+                                            "OVERFLOWS($T, add, $e, $e)",
+                                            "OVERFLOWS(int32_t, mul, (int32_t)$i, (int32_t)$i)",
+                                            "OVERFLOWS(uint64_t, mul, (uint64_t)$i, (uint64_t)$i)"};
 static const char *const real_tests[] = {"isnan($e)", "isfinite($e)", "isnormal($e)", "signbit(SETTLE($e))"};
 static const char *const connectives[] = {"$c && $c", "$c || $c", "!$c", "$c ^ $c", "$c ? $c : $c"};
 

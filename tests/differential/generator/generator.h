@@ -55,16 +55,17 @@ typedef struct {
     const char *text; // an lvalue, or for an array a pointer to its first element
     const type *type;
     unsigned length;
-    bool is_writable, is_write_only;
+    bool is_writable, is_write_only, is_output, is_pointer_variable;
     bool is_raw; // its bytes may be seen or set, so a NaN is settled on the way in and out
 } object;
 
-enum { READS = 1, WRITES = 2, ARRAY = 4, DENSE = 8 };
+enum { READS = 1, WRITES = 2, ARRAY = 4, DENSE = 8, OUTPUT = 16, POINTER = 32 };
 typedef unsigned demands; // some of those
 void declare(object new_object);
 size_t scope_size(void);
-void shrink_scope(size_t size);
+void resize_scope(size_t size); // what is dropped can be had back, until the next declaration
 object object_at(size_t position);
+size_t position_of(const object *found);
 const object *find_object(demands wanted, const type *of); // NULL for any type; gives NULL if there is none
 object element_of(object array, bool has_variable_index);
 object scalar_in(object whole, bool has_variable_indices);

@@ -12,15 +12,17 @@ typedef struct {
     bool streams; // it is short and straight, so that targets give it a wide entry point
     const type *elements[ARRAYS], *values[MOST_VALUES];
     unsigned strides[ARRAYS], value_count;
+    unsigned boxed; // the array whose pointer comes in a struct, if there is one of that number
 } signature;
 
 static bool is_output(unsigned array) { return array >= INPUTS; }
 
 static signature draw_signature(bool streams) {
     signature drawn = {streams, .value_count = below(MOST_VALUES + 1)};
+    drawn.boxed = below((size_t)3 * ARRAYS);
     for (unsigned i = 0; i < ARRAYS; i++) {
         drawn.elements[i] = i && one_in(3) ? drawn.elements[i - 1] : any_dense_type();
-        drawn.strides[i] = streams && !one_in(5) ? 1 : 1 + below(4);
+        drawn.strides[i] = streams && !one_in(8) ? 1 : 1 + below(4);
     }
     for (unsigned i = 0; i < drawn.value_count; i++) drawn.values[i] = any_type();
     return drawn;
@@ -37,10 +39,11 @@ static void define_table(const type *of) {
 // An item owns `stride` elements of each output. It may read its neighbours' inputs, and the first few.
 static void declare_array(const signature *of, unsigned array) {
     unsigned stride = of->strides[array], length = 1 + below(stride);
-    object own = {text("(array%u + i * %u + %u)", array, stride, below(4)), of->elements[array], length,
-                  .is_writable = is_output(array)};
+    unsigned offset = of->streams && !one_in(5) ? 0 : below(4); // packs need the arrays in step
+    object own = {text("(array%u + i * %u + %u)", array, stride, offset), of->elements[array], length,
+                  .is_writable = is_output(array), .is_output = is_output(array)};
     own.is_write_only = of->streams && is_output(array) && !one_in(4);
-    if (!is_output(array) && one_in(3)) own.length += 2;
+    if (!is_output(array) && one_in(of->streams ? 6 : 3)) own.length += 2;
     declare(own);
     if (!is_output(array) && one_in(of->streams ? 8 : 2))
         declare((object){text("array%u", array), own.type, .length = 1 + below(SPARE_ITEMS / 2)});
@@ -52,14 +55,17 @@ static void print_stream(void) {
         object to = element_of(*find_object(WRITES, NULL), false);
         if (one_in(3)) to = scalar_in(to, false);
         if (one_in(10)) expand("if ($c) ", boolean, 1);
-        print_store(to, 2 + (int)below(2));
+        print_store(to, 1 + (int)below(3));
     }
 }
 
 static void print_kernel(const signature *of, uint64_t seed) {
     printf("KERNEL static void kernel_%" PRIu64 "(uint64_t *sums, size_t pitch", seed);
     for (unsigned i = 0; i < ARRAYS; i++) {
-        printf(", %s%s *array%u", is_output(i) ? "" : "const ", of->elements[i]->name, i);
+        if (i == of->boxed)
+            printf(", box boxed");
+        else
+            printf(", %s%s *array%u", is_output(i) ? "" : "const ", of->elements[i]->name, i);
         declare_array(of, i);
     }
     for (unsigned i = 0; i < of->value_count; i++) {
@@ -68,6 +74,7 @@ static void print_kernel(const signature *of, uint64_t seed) {
     }
     printf(") {\nsize_t x = ITEM(0);\n%s i = (ITEM(2) * EXTENT(1) + ITEM(1)) * pitch + x;\n",
            one_in(4) ? "int" : "size_t");
+    if (of->boxed < ARRAYS) printf("%s *array%u = boxed.pointer;\n", of->elements[of->boxed]->name, of->boxed);
     if (of->streams) {
         print_stream();
     } else {
@@ -80,7 +87,8 @@ static void print_kernel(const signature *of, uint64_t seed) {
 static void print_subject(const signature *of, uint64_t seed) {
     printf("static void run_%" PRIu64 "(const trial *on) {\nRUN(on, kernel_%" PRIu64 ", on->arrays[SUMS], on->pitch",
            seed, seed);
-    for (unsigned i = 0; i < ARRAYS; i++) printf(", on->arrays[%u]", i);
+    for (unsigned i = 0; i < ARRAYS; i++)
+        printf(i == of->boxed ? ", ((box){1, on->arrays[%u]})" : ", on->arrays[%u]", i);
     for (unsigned i = 0; i < of->value_count; i++) {
         printf(", ((%s)", of->values[i]->name);
         print_initializer(of->values[i], 0, true);
@@ -95,9 +103,9 @@ static void print_subject(const signature *of, uint64_t seed) {
 static void generate(uint64_t seed) {
     seed_random(seed);
     begin_names(seed);
-    shrink_scope(0);
+    resize_scope(0);
     forget_helpers();
-    bool streams = one_in(3);
+    bool streams = below(5) < 2;
     define_types(streams && !one_in(4));
     signature drawn = draw_signature(streams);
     declare((object){"ITEM(0)", index_type, .is_writable = false});

@@ -13,14 +13,17 @@ void declare(object new_object) {
 }
 
 size_t scope_size(void) { return object_count; }
-void shrink_scope(size_t size) { object_count = size; }
+void resize_scope(size_t size) { object_count = size; }
 object object_at(size_t position) { return objects[position]; }
+size_t position_of(const object *found) { return (size_t)(found - objects); }
 
 static bool meets(const object *candidate, demands wanted, const type *of) {
     if (wanted & READS && candidate->is_write_only) return false;
     if (wanted & WRITES && !candidate->is_writable) return false;
     if (wanted & ARRAY && !candidate->length) return false;
     if (wanted & DENSE && !(candidate->is_raw && candidate->type->is_dense)) return false;
+    if (wanted & OUTPUT && !candidate->is_output) return false;
+    if (wanted & POINTER && !candidate->is_pointer_variable) return false;
     return !of || candidate->type == of;
 }
 

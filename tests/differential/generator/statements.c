@@ -40,7 +40,7 @@ static void variable(context at) {
     (void)at;
     const type *of = any_type();
     const char *name = new_name("v");
-    expand(text("$T %s = $e", name), of, DEPTH + 1);
+    expand(text("%s$T %s = $e", !is_record(of) && one_in(12) ? "volatile " : "", name), of, DEPTH + 1);
     declare_variable(of, name);
 }
 
@@ -60,12 +60,50 @@ static void pointer(context at) {
     (void)at;
     const object *model = find_object(ARRAY, NULL);
     if (!model) return;
-    object made = {new_name("p"), model->type, .is_writable = model->is_writable && one_in(2)};
+    object made = {new_name("p"), model->type, .is_writable = model->is_writable && one_in(2),
+                   .is_pointer_variable = true};
     made.length = 1 + below(model->length < 4 ? model->length : 4);
     printf("%s%s *%s = ", made.is_writable ? "" : "const ", made.type->name, made.text);
-    print_pointer(model, made.length, made.is_writable);
+    if (one_in(4)) { // through memory, where a compiler loses sight of its address space
+        printf("(%s%s *[]){", made.is_writable ? "" : "const ", made.type->name);
+        for (unsigned i = 0; i < 3; i++) {
+            print_pointer(model, made.length, made.is_writable);
+            printf(", ");
+        }
+        expand("}[(uint32_t)$i % 3]", boolean, 1);
+    } else {
+        print_pointer(model, made.length, made.is_writable);
+    }
     printf(";\n");
     declare(made);
+}
+
+// To an array that was declared before the pointer, and so outlives it.
+static void pointer_assignment(context at) {
+    (void)at;
+    const object *to = find_object(POINTER, NULL);
+    if (!to) return;
+    size_t size = scope_size();
+    resize_scope(position_of(to));
+    const object *model = find_object(ARRAY | (to->is_writable ? WRITES : 0), to->type);
+    if (model->length >= to->length) {
+        printf("%s = ", to->text);
+        print_pointer(model, to->length, to->is_writable);
+        printf(";\n");
+    }
+    resize_scope(size);
+}
+
+// On the item's own element, whose neighbours other items may be writing.
+static void atomic_operation(context at) {
+    (void)at;
+    static const char *const operations[] = {"fetch_add", "fetch_sub", "fetch_and", "fetch_or",
+                                             "fetch_xor", "fetch_min", "fetch_max", "exchange_n"};
+    const object *array = find_object(OUTPUT, NULL);
+    if (!array || array->type->kind != INTEGER || array->type->bits > 64) return;
+    const char *place = element_of(*array, true).text;
+    expand(text("OBSERVE_INTEGER(__atomic_%s(&%s, $e, __ATOMIC_RELAXED));\n", ONE_OF(operations), place), array->type,
+           2);
 }
 
 static void assignment(context at) {
@@ -91,7 +129,9 @@ static void block_operation(context at) {
     const object *to = find_object(DENSE | WRITES, NULL), *from = find_object(DENSE, NULL);
     if (!to) return;
     const char *numbers = one_in(2) ? "$k, $k" : "(uint32_t)$i, (uint32_t)$i", *target = bytes_of(to);
-    if (one_in(3))
+    if (one_in(5))
+        expand(text("OBSERVE_INTEGER(compare_bytes(%s, %s, %s));\n", target, bytes_of(from), numbers), counter_type, 1);
+    else if (one_in(3))
         expand(text("set_bytes(%s, (uint8_t)$i, %s);\n", target, numbers), counter_type, 1);
     else
         expand(text("%s_bytes(%s, %s, %s);\n", one_in(2) ? "move" : "copy", target, bytes_of(from), numbers),
@@ -163,7 +203,37 @@ static void loop(context at) {
     printf("%s", tests_last ? "do " : text("for (; %s < %s_end; %s++) ", counter, counter, counter));
     print_block(at);
     if (tests_last) expand(text("while (++%s < %s_end && $c);\n", counter, counter), boolean, 2);
-    shrink_scope(size);
+    resize_scope(size);
+    printf("}\n");
+}
+
+// Long and simple enough to be unrolled, vectorised or put in closed form.
+static void tight_loop(context at) {
+    const char *counter = new_name("n");
+    expand(text("for (uint32_t %s = 0, end = (uint32_t)$i %% 70; %s < end; %s++) {\n", counter, counter, counter),
+           boolean, 1);
+    size_t size = scope_size();
+    declare((object){counter, counter_type, .is_writable = false});
+    assignment(at);
+    resize_scope(size);
+    printf("}\n");
+}
+
+static void pointer_loop(context at) {
+    const object *model = find_object(ARRAY, NULL);
+    if (!model) return;
+    object cursor = {new_name("p"), model->type, 1, .is_writable = model->is_writable};
+    printf("for (%s%s *%s = ", cursor.is_writable ? "" : "const ", cursor.type->name, cursor.text);
+    print_pointer(model, model->length, cursor.is_writable);
+    const char *name = cursor.text;
+    expand(text(", *%s_end = %s + (uint32_t)$i %% %u; ", name, name, model->length + 1), boolean, 1);
+    printf("%s %s %s_end; %s++) {\nOBSERVE_INTEGER(%s_end - %s);\n", name, one_in(2) ? "<" : "!=", name, name, name,
+           name);
+    size_t size = scope_size();
+    declare(cursor);
+    at.can_break = at.can_continue = true;
+    print_block(at);
+    resize_scope(size);
     printf("}\n");
 }
 
@@ -212,6 +282,10 @@ static const struct {
     {selection, 1, true},
     {labelled_block, 1, true},
     {irreducible_loop, 1, true},
+    {pointer_assignment, 2, false},
+    {atomic_operation, 1, false},
+    {tight_loop, 1, false},
+    {pointer_loop, 1, true},
 };
 
 static void print_statement(context at) {
@@ -236,7 +310,7 @@ static void print_block(context outer) {
     printf("{\n");
     for (unsigned count = statements_left ? 1 + below(4) : 1; count--;) print_statement(outer);
     close_scope(size);
-    shrink_scope(size);
+    resize_scope(size);
     printf("}\n");
 }
 
@@ -250,7 +324,7 @@ void print_body(unsigned statements, const type *result, const char *before_retu
     while (statements_left) print_statement(at);
     close_scope(size);
     print_return(at);
-    shrink_scope(size);
+    resize_scope(size);
 }
 
 void forget_helpers(void) { helper_count = 0; }
@@ -273,6 +347,6 @@ void define_helper(void) {
     printf(") {\n");
     print_body(1 + below(5), made.result, "");
     printf("}\n\n");
-    shrink_scope(size);
+    resize_scope(size);
     helpers[helper_count++] = made;
 }

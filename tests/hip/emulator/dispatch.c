@@ -59,6 +59,7 @@ static void start_wave(const work_group *group, unsigned index, const uint32_t g
     memcpy(fresh->vgprs[0], group->item_ids[index], sizeof *fresh->vgprs);
     unsigned lanes = group->threads - index * LANES;
     write_pair(fresh, EXEC, lanes >= LANES ? UINT64_MAX : ((uint64_t)1 << lanes) - 1);
+    fresh->indexed_operands = 0;
     fresh->pc = of->entry;
     fresh->state = RUNNING;
 }

@@ -1,6 +1,7 @@
 // Runs a vector instruction: reads the sources, computes all active lanes at once, and writes them.
 #include "vector.h"
 
+#include "kernel.h"
 #include "wave.h"
 
 #define EACH_LANE(span) for (size_t lane = (span).first; lane < (span).end; lane++)
@@ -85,7 +86,7 @@ static void write_lanes(wave *in, const instruction *what, const operand *to, u6
     }
 }
 
-void execute_vector(wave *in, const instruction *what) {
+static void execute_as_bound(wave *in, const instruction *what) {
     static _Alignas(64) u64 sources[3][LANES], results[2][LANES];
     const opcode *of = what->opcode;
     u64 mask = read_pair(in, EXEC), flags = 0;
@@ -113,4 +114,25 @@ void execute_vector(wave *in, const instruction *what) {
             write_lanes(in, what, &what->passes[p].destination, mask, span, results[p]);
     }
     if (what->flags_out.kind == SGPR) write_scalar(in, &what->flags_out, flags & mask);
+}
+
+// Past the wavefront's registers the hardware reads v0, which LLVM may count on. It never counts on a lost write.
+static void add_index(wave *in, operand *to, bool is_destination) {
+    if (to->kind != VGPR) return;
+    to->index += (uint8_t)in->sgprs[M0];
+    if (to->index + to->words <= in->of->of->vgpr_count) return;
+    if (is_destination) fault(in, OTHER_FAULT, "it writes past its registers");
+    to->index = 0;
+}
+
+void execute_vector(wave *in, const instruction *what) {
+    if (!in->indexed_operands) {
+        execute_as_bound(in, what);
+        return;
+    }
+    instruction moved = *what;
+    for (operand_roles *roles = moved.passes; roles < moved.passes + 2; roles++)
+        for (unsigned i = 0; i < 4; i++)
+            if (in->indexed_operands >> i & 1) add_index(in, i < 3 ? &roles->sources[i] : &roles->destination, i == 3);
+    execute_as_bound(in, &moved);
 }

@@ -25,7 +25,8 @@ struct wave {
     _Alignas(64) uint32_t vgprs[2 * FIRST_AGPR][LANES];
     uint32_t sgprs[SGPR_SLOTS];
     bool scc;
-    uint64_t pc; // of the next instruction
+    unsigned indexed_operands; // whose registers M0 is added to: a bit for each source, then one for the destination
+    uint64_t pc;               // of the next instruction
     wave_state state;
     const instruction *current;
     dispatch *of;

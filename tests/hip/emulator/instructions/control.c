@@ -1,6 +1,8 @@
 // Branches, calls, barriers, and what has no effect where every instruction finishes at once.
 #include "../wave.h"
 
+#include <string.h>
+
 static bool take_all_modifiers(instruction *made) {
     for (unsigned i = 0; i < MOST_MODIFIERS; i++) made->modifiers[i].is_taken = true;
     return true;
@@ -11,6 +13,20 @@ static void do_nothing(wave *in, const instruction *what) { (void)in, (void)what
 static void call(wave *in, const operand *link, uint64_t target) {
     write_scalar(in, link, in->pc);
     in->pc = target;
+}
+
+// Such as "gpr_idx(SRC0,DST)".
+static bool bind_indexing(instruction *made) {
+    static const char *const names[] = {"SRC0", "SRC1", "SRC2", "DST"};
+    const char *list = take_modifier(made, "gpr_idx");
+    for (unsigned i = 0; list && i < sizeof names / sizeof *names; i++)
+        if (strstr(list, names[i])) made->operands[1].bits |= 1U << i;
+    return true;
+}
+
+static void start_indexing(wave *in, const instruction *what) {
+    in->indexed_operands = (unsigned)what->operands[1].bits;
+    in->sgprs[M0] = (in->sgprs[M0] & ~0xf0ffU) | in->indexed_operands << 12 | (uint8_t)read_scalar(in, what->operands);
 }
 
 #define CONTROL(name, ...)                                                \
@@ -37,6 +53,9 @@ CONTROL(s_swappc_b64, call(in, &operands[0], read_scalar(in, &operands[1])))
 CONTROL(s_barrier,    in->state = AT_BARRIER)
 CONTROL(s_endpgm,     in->state = ENDED)
 CONTROL(s_trap,       fault(in, OTHER_FAULT, "it traps"))
+
+OPCODE(s_set_gpr_idx_on, .bind = bind_indexing, .execute = start_indexing)
+CONTROL(s_set_gpr_idx_off, in->indexed_operands = 0)
 
 IGNORED(s_nop)
 IGNORED(v_nop)
