@@ -42,6 +42,16 @@ static int64_t memory_functions(size_t i) {
 }
 SAME_AS_HOST(memory_functions)
 
+// The initialiser's zeros are a memset that is the same for all items, and no later store covers it.
+static int64_t partly_initialised_array(size_t i) {
+    uint8_t bytes[33] = {(uint8_t)i, 1, 2};
+    uint32_t words[33];
+    words[0] = (uint32_t)i;
+    memset(words + 1, 77, sizeof words - sizeof *words);
+    return bytes[awkward_bits(i, 1) % 33] + (int64_t)words[awkward_bits(i, 2) % 33];
+}
+SAME_AS_HOST(partly_initialised_array)
+
 static int64_t wide_integers(size_t i) {
     unsigned __int128 product = (unsigned __int128)(i * 0x9e3779b97f4a7c15U) * 0xfffffffffffffffbU;
     return (int64_t)((product >> 64) ^ (product % (i + 1))) / 64 + __builtin_popcountll(i) + __builtin_clzll(i | 1);
