@@ -41,6 +41,7 @@ double peer_time(kernel_id kernel, const operands *on) {
     hd_check(hd_event_record(queue, &start));
     peer_launch(kernel, on);
     hd_check(hd_event_record(queue, &end));
+    peer_wait(); // as the peers do: a driver for a CPU may put the waiting thread to work
     hd_check(hd_event_elapsed(start, end, &seconds));
     hd_event_destroy(start);
     hd_event_destroy(end);

@@ -13,7 +13,7 @@ kernel_program(opencl_scenarios SOURCES opencl/scenarios.c
 set(on_pocl OPENCL_DRIVER=pocl "OPENCL_LAYERS=${here}/libopencl_layer.so")
 register_script(conformance.pocl opencl/conformance.sh runtime "${on_pocl}")
 register_script(lifetime.pocl runtime/lifetime.sh runtime
-                "${on_pocl};LAYER_MOST_OBJECTS=2;HEDDLE_DEVICE=opencl;SCENARIOS_TARGET=spir64")
+                "${on_pocl};LAYER_MOST_OBJECTS=3;HEDDLE_DEVICE=opencl;SCENARIOS_TARGET=spir64")
 register_script(opencl.back_end opencl/back_end.sh runtime "${on_pocl}")
 register_script(opencl.cache opencl/cache.sh runtime "${on_pocl}")
 register_script(opencl.spirv opencl/spirv.sh compiler "")

@@ -1,6 +1,7 @@
 #include "compiler/passes/accesses.h"
 
 #include <llvm-c/Target.h>
+#include <stdlib.h>
 
 // Far below 2^32, so that a wrapped stride cannot pass for a small one.
 enum { LARGEST_STRIDE = 1 << 24, SLOW_INSTRUCTION_COST = 10 };
@@ -194,6 +195,18 @@ progression progression_of(item_analysis *analysis, LLVMValueRef value) {
 
 bool is_contiguous(const memory_access *access) {
     return access->of_base.is_linear && access->of_base.stride == (int64_t)access->bytes;
+}
+
+bool order_may_be_lost(const item_analysis *analysis) {
+    bool has_strided = false, has_access_after_store = false;
+    const memory_access *first_store = NULL;
+    FOR_EACH (access, analysis->accesses) {
+        has_strided |= !access->of_base.is_linear ||
+                       (access->of_base.stride && llabs(access->of_base.stride) != (int64_t)access->bytes);
+        if (first_store) has_access_after_store |= !access->is_store || access->base != first_store->base;
+        if (access->is_store && !first_store) first_store = access;
+    }
+    return has_strided && has_access_after_store;
 }
 
 static void note_access(item_analysis *analysis, LLVMValueRef instruction) {

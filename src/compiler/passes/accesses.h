@@ -35,3 +35,7 @@ progression progression_of(item_analysis *analysis, LLVMValueRef value);
 LLVMValueRef array_of(LLVMValueRef address);
 
 bool is_contiguous(const memory_access *access);
+
+// LLVM gathers strided accesses into interleaved groups, and in a loop marked parallel it moves them past the same
+// item's other accesses without asking whether they alias. True where that could matter.
+bool order_may_be_lost(const item_analysis *analysis);

@@ -3,8 +3,6 @@
 #include "compiler/ir/build.h"
 #include "compiler/passes/lockstep.h"
 
-#include <stdlib.h>
-
 // Beyond this an item is bound by arithmetic and not by memory, or its copies would slow the compile.
 enum { CACHE_LINE = 64, MOST_STREAMING_COST = 64, MOST_PACK_COST = 1024 };
 
@@ -67,21 +65,6 @@ static void end_rows(const row_walk *row) {
     move_to(done);
 }
 
-// LLVM gathers strided accesses into interleaved groups, and in a loop marked parallel it moves them past the same
-// item's other accesses without asking whether they alias. So the mark is withheld where that could matter, and the
-// vectoriser proves independence by itself.
-static bool order_may_be_lost(const item_analysis *analysis) {
-    bool has_strided = false, has_access_after_store = false;
-    const memory_access *first_store = NULL;
-    FOR_EACH (access, analysis->accesses) {
-        has_strided |= !access->of_base.is_linear ||
-                       (access->of_base.stride && llabs(access->of_base.stride) != (int64_t)access->bytes);
-        if (first_store) has_access_after_store |= !access->is_store || access->base != first_store->base;
-        if (access->is_store && !first_store) first_store = access;
-    }
-    return has_strided && has_access_after_store;
-}
-
 static LLVMValueRef build_plain_entry(const item_analysis *analysis) {
     const kernel *of = analysis->of;
     LLVMValueRef entry = begin_entry(of, HD_ENTRY_PLAIN);
@@ -92,7 +75,8 @@ static LLVMValueRef build_plain_entry(const item_analysis *analysis) {
     end_rows(&row);
     LLVMBuildRetVoid(ir.builder);
 
-    // Items share their stack arrays, so those are among the effects that forbid the mark.
+    // Items share their stack arrays, so those are among the effects that forbid the mark. Without it, the vectoriser
+    // proves independence by itself.
     if (!analysis->has_other_effects && !order_may_be_lost(analysis)) mark_parallel(item_call, back_branch);
     return entry;
 }

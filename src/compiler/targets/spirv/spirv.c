@@ -41,6 +41,12 @@ static LLVMValueRef build_draft(const kernel *of, hd_entry_kind kind) {
     return draft;
 }
 
+// PoCL marks its loop over the items parallel. Only the mask keeps it from interleaving their accesses.
+static bool may_drop_mask(const kernel *of) {
+    const item_analysis *analysis = analyze_item(of);
+    return analysis->cost <= MOST_WIDE_COST && !order_may_be_lost(analysis);
+}
+
 // image/abi.h describes its parameters.
 static void build_entry(const kernel *of, hd_entry_kind kind, LLVMValueRef draft, const constant_pool *pool) {
     bool is_by_value = block_bytes(of) <= HD_OPENCL_BLOCK_BYTES;
@@ -157,7 +163,7 @@ image_list lower_for_spirv(const target_job *job) {
     for (size_t k = 0; k < job->kernels.count; k++) {
         const kernel *of = &job->kernels.items[k];
         drafts[k][HD_ENTRY_PLAIN] = build_draft(of, HD_ENTRY_PLAIN);
-        if (job->target.architecture->level == HD_LEVEL_ANY_OPENCL && analyze_item(of)->cost <= MOST_WIDE_COST)
+        if (job->target.architecture->level == HD_LEVEL_ANY_OPENCL && may_drop_mask(of))
             drafts[k][HD_ENTRY_WIDE] = build_draft(of, HD_ENTRY_WIDE);
         release_item(of);
     }
