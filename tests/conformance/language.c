@@ -52,6 +52,14 @@ static int64_t partly_initialised_array(size_t i) {
 }
 SAME_AS_HOST(partly_initialised_array)
 
+static int64_t array_filled_by_a_loop(size_t i) {
+    uint8_t bytes[33];
+    for (size_t k = 0; k < 11; k++) bytes[k] = (uint8_t)(i + k);
+    for (size_t k = 11; k < 33; k++) bytes[k] = 77;
+    return bytes[awkward_bits(i, 1) % 33];
+}
+SAME_AS_HOST(array_filled_by_a_loop)
+
 static int64_t wide_integers(size_t i) {
     unsigned __int128 product = (unsigned __int128)(i * 0x9e3779b97f4a7c15U) * 0xfffffffffffffffbU;
     return (int64_t)((product >> 64) ^ (product % (i + 1))) / 64 + __builtin_popcountll(i) + __builtin_clzll(i | 1);

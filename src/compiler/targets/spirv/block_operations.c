@@ -1,6 +1,5 @@
 // Turns memcpy, memmove and memset into loops. A driver that has something better finds them again.
 #include "compiler/ir/build.h"
-#include "compiler/passes/accesses.h"
 #include "compiler/targets/spirv/passes.h"
 
 enum { TO, FROM, BYTES, IS_VOLATILE };
@@ -38,23 +37,6 @@ static unsigned alignment_of(LLVMValueRef operation, unsigned argument) {
     return known ? (unsigned)LLVMGetEnumAttributeValue(known) : 1;
 }
 
-static bool may_be_private(LLVMValueRef address) {
-    LLVMValueRef array = array_of(address);
-    return !LLVMIsALoadInst(array) || !LLVMIsAArgument(array_of(LLVMGetOperand(array, 0)));
-}
-
-// Intel's vectoriser loses a memset of private memory if it sees that all items set the same value.
-static LLVMValueRef hide_value(LLVMValueRef operation) {
-    LLVMBasicBlockRef entry = LLVMGetEntryBasicBlock(LLVMGetBasicBlockParent(LLVMGetInstructionParent(operation)));
-    LLVMPositionBuilderBefore(ir.builder, LLVMGetFirstInstruction(entry));
-    LLVMValueRef slot = LLVMBuildAlloca(ir.builder, ir.i8, "");
-    LLVMPositionBuilderBefore(ir.builder, operation);
-    LLVMSetVolatile(store_at(LLVMGetOperand(operation, FROM), slot, 0, 1), true);
-    LLVMValueRef hidden = load_at(ir.i8, slot, 0, 1);
-    LLVMSetVolatile(hidden, true);
-    return hidden;
-}
-
 static void expand(LLVMValueRef operation, const char *name) {
     LLVMValueRef bytes = LLVMGetOperand(operation, BYTES);
     unsigned word_bytes = alignment_at(8, LLVMIsAConstantInt(bytes) ? LLVMConstIntGetSExtValue(bytes) : 1);
@@ -63,7 +45,6 @@ static void expand(LLVMValueRef operation, const char *name) {
     LLVMValueRef loop =
         build_loop(module_of(operation), name, word_bytes, !LLVMIsNull(LLVMGetOperand(operation, IS_VOLATILE)));
     LLVMValueRef to = LLVMGetOperand(operation, TO), from = LLVMGetOperand(operation, FROM);
-    if (equals(name, "memset") && may_be_private(to)) from = hide_value(operation);
     LLVMPositionBuilderBefore(ir.builder, operation);
     call(loop, VALUES(to, from, resize(bytes, 64, false)));
     LLVMInstructionEraseFromParent(operation);

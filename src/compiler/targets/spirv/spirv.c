@@ -98,6 +98,19 @@ static void simplify(LLVMModuleRef module, LLVMTargetMachineRef machine) {
     verify_module(module, "simplified");
 }
 
+// The vectoriser of Intel's driver for CPUs loses stores that fill a private array with one value for all items. This
+// hint, that the code is vectorised already, turns it off.
+static void protect_private_arrays(LLVMValueRef entry) {
+    bool has_array = false;
+    FOR_EACH_INSTRUCTION (each, entry) has_array |= LLVMIsAAllocaInst(each) != NULL;
+    if (!has_array) return;
+    LLVMMetadataRef hint[] = {LLVMValueAsMetadata(LLVMGetUndef(LLVMVectorType(ir.i32, 4))),
+                              LLVMValueAsMetadata(int32(0))};
+    static const char kind[] = "vec_type_hint";
+    LLVMGlobalSetMetadata(entry, LLVMGetMDKindIDInContext(ir.context, kind, strlen(kind)),
+                          LLVMMDNodeInContext2(ir.context, hint, COUNT_OF(hint)));
+}
+
 static buffer with_constants(buffer code, const constant_pool *pool) {
     size_t table_bytes = pool->relocations.count * sizeof(uint64_t);
     buffer whole = {allocate(code.size + pool->size + table_bytes), code.size + pool->size + table_bytes};
@@ -179,6 +192,7 @@ image_list lower_for_spirv(const target_job *job) {
     // None of these makes a type that was not there.
     run_passes(job->module, "globaldce,function(infer-address-spaces,instsimplify,early-cse,adce)", machine);
     merge_conversions(job->module);
+    FOR_EACH_FUNCTION (function, job->module) protect_private_arrays(function);
     dump_module(job->module, "optimized");
 
     uint32_t *features = NEW_ARRAY(uint32_t, job->kernels.count), present = 0;
