@@ -1,3 +1,4 @@
+#include "clock.h"
 #include "works.h"
 
 #include <heddle.h>
@@ -36,12 +37,17 @@ void peer_copy(void *to, const void *from, size_t bytes) {
 void peer_launch(kernel_id kernel, const operands *on) { KERNELS(LAUNCH) }
 
 double peer_time(kernel_id kernel, const operands *on) {
+    if (!hd_queue_device(queue)->is_gpu) {
+        double begun = now();
+        peer_launch(kernel, on);
+        peer_wait();
+        return now() - begun;
+    }
     hd_event *start, *end;
     double seconds;
     hd_check(hd_event_record(queue, &start));
     peer_launch(kernel, on);
     hd_check(hd_event_record(queue, &end));
-    peer_wait(); // as the peers do: a driver for a CPU may put the waiting thread to work
     hd_check(hd_event_elapsed(start, end, &seconds));
     hd_event_destroy(start);
     hd_event_destroy(end);

@@ -1,5 +1,6 @@
 // The kernels in OpenCL C, with buffers of unified shared memory, on the first device. The driver chooses the groups,
 // unless GROUP gives their width and that divides the range.
+#include "clock.h"
 #include "works.h"
 
 #define CL_TARGET_OPENCL_VERSION 300
@@ -77,17 +78,9 @@ void peer_launch(kernel_id kernel, const operands *on) {
                                  group && on->width % group == 0 ? local : NULL, 0, NULL, NULL));
 }
 
-// Between markers, as Heddle's events are.
 double peer_time(kernel_id kernel, const operands *on) {
-    cl_event events[2];
-    cl_ulong times[2];
-    check(clEnqueueMarkerWithWaitList(queue, 0, NULL, &events[0]));
+    double begun = now();
     peer_launch(kernel, on);
-    check(clEnqueueMarkerWithWaitList(queue, 0, NULL, &events[1]));
     peer_wait();
-    for (int i = 0; i < 2; i++) {
-        check(clGetEventProfilingInfo(events[i], CL_PROFILING_COMMAND_END, sizeof *times, &times[i], NULL));
-        check(clReleaseEvent(events[i]));
-    }
-    return (double)(times[1] - times[0]) * 1e-9;
+    return now() - begun;
 }
