@@ -128,7 +128,7 @@ static bool holds_all_of_its_index(Elf *archive, off_t size) {
 static bool read_archive(reading from, int descriptor, Elf *archive, off_t size) {
     bool is_sound = true, has_index = false;
     off_t end = sizeof "!<arch>\n" - 1;
-    Elf_Cmd next = ELF_C_READ;
+    Elf_Cmd next = ELF_C_READ_MMAP;
     for (Elf *member; is_sound && (member = elf_begin(descriptor, next, archive));) {
         const Elf_Arhdr *header = elf_getarhdr(member);
         from.member = header ? header->ar_name : "?";
@@ -154,7 +154,7 @@ bool read_binary(const char *path, binary *out) {
         return refuse(&from, "is not a file; name an object, archive, library or program");
     }
     elf_version(EV_CURRENT);
-    Elf *file = elf_begin(descriptor, ELF_C_READ, NULL);
+    Elf *file = elf_begin(descriptor, ELF_C_READ_MMAP, NULL);
     bool is_sound;
     if (!file)
         is_sound = refuse(&from, CUT_SHORT);

@@ -26,7 +26,8 @@ test_objects_archives_libraries_and_programs() {
     echo text >note
     ar rc all.a ./*.o note
     succeeds heddle-cc -shared ./*.o -o all.so
-    succeeds heddle-cc ./*.o -s -Wl,--gc-sections -o all
+    # The program is never run, so a sanitized libheddle may lack its sanitizer.
+    succeeds heddle-cc ./*.o -s -Wl,--gc-sections,--allow-shlib-undefined -o all
     for file in all.a all.so all; do
         query '.units[] | .source, .kernels[].name' heddle inspect --json $file
         says 'it "is" ä.c scale' "plugin.c multiply_by_2"
