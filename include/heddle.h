@@ -6,6 +6,7 @@
 #ifndef HEDDLE_H
 #define HEDDLE_H
 
+#include "heddle/constant.h"
 #include "heddle/device.h"
 #include "heddle/event.h"
 #include "heddle/kernel.h"

@@ -59,6 +59,7 @@ foreach(source IN LISTS sources)
     get_filename_component(name "${source}" NAME_WE)
     add_custom_command(OUTPUT ${name}.bc DEPENDS "${source}" DEPFILE ${name}.d VERBATIM
                        COMMAND "${HEDDLE_CLANG}" -std=c17 -O2 -Xclang -disable-llvm-passes -ffreestanding -ffp-contract=off
+                               "-I${PROJECT_SOURCE_DIR}/include" "-I${CMAKE_CURRENT_SOURCE_DIR}" -D__HEDDLE__=1 -DHD_DEVICE_PASS=1
                                -Wall -Wextra -Werror -MD -MF ${name}.d -c -emit-llvm "${source}" -o ${name}.bc)
     list(APPEND parts ${name}.bc)
 endforeach()

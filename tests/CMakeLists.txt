@@ -10,11 +10,13 @@ set(HEDDLE_TEST_TARGETS "" CACHE STRING "More target flags for the conformance s
 set(every_vendor --target-cuda=sm_50 --target-hip=gfx942 --target-spirv ${HEDDLE_TEST_TARGETS})
 
 # The conformance suite. Some of its files only declare kernels, and are built by the plain compiler.
-set(kernel_files arguments atomics division integers kernels language math merging ranges)
-list(TRANSFORM kernel_files REPLACE ".+" "conformance/\\0.c" OUTPUT_VARIABLE kernel_sources)
+set(plain_sources copies devices fixture memory native queues)
+list(TRANSFORM plain_sources REPLACE ".+" "conformance/\\0.c")
+file(GLOB kernel_sources CONFIGURE_DEPENDS RELATIVE "${CMAKE_CURRENT_SOURCE_DIR}" conformance/*.c)
+list(REMOVE_ITEM kernel_sources ${plain_sources})
+list(TRANSFORM kernel_sources REPLACE "conformance/(.+)\\.c" "\\1" OUTPUT_VARIABLE kernel_files)
 kernel_program(conformance SOURCES ${kernel_sources} FLAGS ${every_vendor} --target-cuda=sm_90 -ffp-contract=off --save-temps=obj)
-target_sources(conformance PRIVATE conformance/copies.c conformance/devices.c conformance/fixture.c conformance/memory.c
-                                   conformance/native.c conformance/queues.c)
+target_sources(conformance PRIVATE ${plain_sources})
 target_link_libraries(conformance PRIVATE testing Threads::Threads ${CMAKE_DL_LIBS})
 
 # Programs for the scripts in runtime/.

@@ -62,3 +62,8 @@ include(fuzz/fuzz.cmake)
 include(hip/hip.cmake)
 include(opencl/opencl.cmake)
 include(differential/differential.cmake)
+
+file(GLOB topics CONFIGURE_DEPENDS language/*.cmake)
+foreach(topic IN LISTS topics)
+    include(${topic})
+endforeach()

@@ -7,16 +7,24 @@
 
 enum { HD_MODULE_VERSION = 1, HD_MAX_ARGUMENT_BYTES = 4000, HD_BLOCK_ALIGNMENT = 16 };
 
-// The most threads that a GPU entry point is launched with in one group.
+// The most threads that a GPU entry point for a plain range is launched with in one group.
 enum { HD_GROUP_THREADS = 256 };
+
+// What no device exceeds, and so the compiler may rely on.
+enum { HD_MAX_GROUP_ITEMS = 1024, HD_MAX_GROUP_DEPTH = 64, HD_LOCAL_ALIGNMENT = 128 };
 
 // The one parameter of every entry point, on every device.
 typedef struct hd_launch_block {
+    // These three count items, or groups if the kernel uses them.
     _Alignas(HD_BLOCK_ALIGNMENT) uint64_t size[3];
-
-    // The items that one grid of a GPU covers. A large range takes several.
-    uint64_t origin[3];
+    uint64_t origin[3]; // what one grid of a GPU covers. A large range takes several
     uint32_t extent[3];
+
+    // Each is set only for a kernel that uses it.
+    uint32_t local_bytes; // that the launch asked for
+    uint16_t group[3];
+    void *messages;
+    const void *constants;
 
     _Alignas(HD_BLOCK_ALIGNMENT) unsigned char arguments[HD_MAX_ARGUMENT_BYTES];
 } hd_launch_block;
@@ -30,8 +38,18 @@ static inline uint32_t hd_block_bytes(uint32_t argument_bytes) {
     return (uint32_t)offsetof(hd_launch_block, arguments) + (argument_bytes + 7) / 8 * 8;
 }
 
-// Runs the items from `begin` up to `end`, numbered with dimension 0 fastest.
-typedef void hd_native_entry(const hd_launch_block *block, uint64_t begin, uint64_t end);
+// What one thread of the CPU needs to run groups.
+typedef struct {
+    char *local_memory; // that the launch asked for
+    char *spare;        // as much as the kernel's traits ask for
+
+    // Set where only some of a group's items reach a barrier.
+    const char *missed_barrier; // its place in the source
+    uint64_t group[3];
+} hd_workspace;
+
+// Runs the items or groups from `begin` up to `end`, numbered with dimension 0 fastest. Only groups need a workspace.
+typedef void hd_native_entry(const hd_launch_block *block, uint64_t begin, uint64_t end, hd_workspace *workspace);
 
 // Each kernel has a plain entry point, and may have a wide one that works on several adjacent items at once.
 typedef enum { HD_ENTRY_PLAIN, HD_ENTRY_WIDE, HD_ENTRY_KINDS } hd_entry_kind;

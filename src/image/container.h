@@ -24,6 +24,14 @@ typedef struct {
     hd_parameter *parameters;
 } hd_signature;
 
+// What a kernel needs of a launch. Stored in images: append only.
+enum {
+    HD_USES_GROUPS = 1 << 0,
+    HD_USES_MESSAGES = 1 << 1,
+    HD_USES_CONSTANTS = 1 << 2,
+    HD_USES_LAUNCH_MEMORY = 1 << 3, // hd_local_memory
+};
+
 // What one image made of one kernel.
 typedef struct {
     const char *entries[HD_ENTRY_KINDS]; // symbols; an absent entry is empty, and both are for a kernel left out
@@ -31,6 +39,12 @@ typedef struct {
     uint32_t wide_groups;                // on a GPU: how many groups each compute unit must get for that to pay
     uint32_t item_bytes;                 // on the CPU: memory that one item streams through
     uint32_t item_cost;                  // on the CPU: about its instructions, or 0 if it loops or calls
+    uint32_t uses;
+    uint32_t group_limit; // the most items in a group
+    uint32_t subgroup_size;
+    uint32_t local_bytes;      // of its HD_LOCAL variables
+    uint32_t spare_bytes;      // that the runtime supplies to a group: for those variables, and on the CPU for more
+    uint32_t spare_item_bytes; // on the CPU: the same for each of its items
 } hd_kernel_traits;
 
 // What not every device of an architecture can do. Stored in images: append only.

@@ -104,6 +104,12 @@ static void take_image(cursor *in, cursor *payloads, hd_image *image, uint32_t k
         traits->wide_groups = take_u32(in);
         traits->item_bytes = take_u32(in);
         traits->item_cost = take_u32(in);
+        traits->uses = take_u32(in);
+        traits->group_limit = take_u32(in);
+        traits->subgroup_size = take_u32(in);
+        traits->local_bytes = take_u32(in);
+        traits->spare_bytes = take_u32(in);
+        traits->spare_item_bytes = take_u32(in);
         require(in, !*traits->entries[HD_ENTRY_WIDE] || traits->wide_items > 0);
     }
 }

@@ -64,6 +64,12 @@ static void put_image(FILE *out, const hd_image *image, uint32_t kernel_count) {
         put_u32(out, traits->wide_groups);
         put_u32(out, traits->item_bytes);
         put_u32(out, traits->item_cost);
+        put_u32(out, traits->uses);
+        put_u32(out, traits->group_limit);
+        put_u32(out, traits->subgroup_size);
+        put_u32(out, traits->local_bytes);
+        put_u32(out, traits->spare_bytes);
+        put_u32(out, traits->spare_item_bytes);
     }
 }
 

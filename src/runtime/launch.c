@@ -1,6 +1,8 @@
 // hd_launch expands to begin, a call of the kernel's stub, and end. The stub says which kernel it is and stores its
 // arguments. An argument's expression may launch too, so each thread keeps a stack of the launches it has begun.
+#include "runtime/constants.h"
 #include "runtime/devices.h"
+#include "runtime/messages.h"
 #include "runtime/module.h"
 #include "runtime/queue.h"
 
@@ -72,6 +74,15 @@ static hd_status count_items(const size_t size[3], const char *kernel, uint64_t 
     return HD_OK;
 }
 
+static hd_status run(const begun_launch *launch, const hd_signature *signature, const hd_function *function,
+                     hd_launch_block *block) {
+    hd_queue *queue = launch->queue;
+    uint32_t uses = function->traits->uses;
+    if (uses & HD_USES_CONSTANTS) TRY(hd_constants_attach(queue, launch->kernel, block));
+    if (uses & HD_USES_MESSAGES) TRY(hd_messages_attach(queue, signature, block));
+    return queue->device->backend->launch(queue->device, queue->stream, function, block);
+}
+
 static hd_status submit(const begun_launch *launch) {
     if (this_thread.depth >= MOST_NESTED_LAUNCHES)
         return hd_fail(HD_ERROR_ARGUMENT,
@@ -92,7 +103,7 @@ static hd_status submit(const begun_launch *launch) {
 
     hd_launch_block *block = &this_thread.block;
     for (int d = 0; d < 3; d++) block->size[d] = launch->shape.items_[d];
-    hd_status status = device->backend->launch(device, launch->queue->stream, function, block);
+    hd_status status = run(launch, signature, function, block);
     if (status == HD_OK) return HD_OK;
     return hd_prefix_error(status, "cannot launch kernel '%s' on %s", signature->name, device->id);
 }

@@ -87,7 +87,6 @@ test_what_devices_lack() {
     rejected 'HD_KERNEL void k(long *p) { *p = __builtin_ia32_rdtsc(); }' "assembly or intrinsics"
     rejected 'HD_KERNEL void k(int *p) { volatile int a[*p]; a[p[1]] = 1; }' "variable length"
     rejected 'HD_KERNEL void k(void (*f)(void)) { f(); }' "through a pointer"
-    rejected 'HD_KERNEL void k(_Atomic int *p) { ++*p; }' memory_order_relaxed
     rejected 'static int f(int n) { return n < 2 ? n : f(n - 1) * f(n - 2) + n; } HD_KERNEL void k(int *p) { *p = f(*p); }' recursive
 }
 

@@ -44,14 +44,9 @@ static void lower_device(const char *prefix, const char *library, const char *fa
     image_list images = {0};
     if (kernels.count) {
         isolate_kernels(module, kernels);
-        link_library(module, library);
-        neutralize(module);
-        dump_module(module, "isolated");
-        make_items(module, kernels);
-        check_items(kernels);
-        resolve_indices(module);
-        verify_module(module, "items");
-        images = targets[family](&(target_job){module, kernels, hd_target_parse(family, target_name), options, prefix});
+        hd_target wanted = hd_target_parse(family, target_name);
+        prepare_items(module, kernels, library, wanted);
+        images = targets[family](&(target_job){module, kernels, wanted, options, prefix});
     }
     write_images(prefix, "", kernels, images);
 }

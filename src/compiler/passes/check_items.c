@@ -1,8 +1,8 @@
 // Refuses what not every device can do, at the user's line. It sees the same code for each target, so a build for the
 // CPU alone finds what a GPU would refuse.
+#include "compiler/passes/check_items.h"
+
 #include "compiler/ir/debug_info.h"
-#include "compiler/markers.h"
-#include "compiler/passes/passes.h"
 
 #include <string.h>
 
@@ -34,10 +34,6 @@ static const char *complain_of_call(const char *name) {
                   name);
 }
 
-static bool is_index_function(LLVMValueRef function) {
-    return is_one_of(name_of(function), GLOBAL_ID_FUNCTION " " GLOBAL_SIZE_FUNCTION);
-}
-
 static void check_constant(walk *state, LLVMValueRef user, LLVMValueRef constant) {
     if (!LLVMIsAConstant(constant) || map_get(&state->checked, constant)) return;
     if (LLVMIsAFunction(constant) || LLVMIsAGlobalIFunc(constant) || LLVMIsABlockAddress(constant)) {
@@ -64,13 +60,6 @@ static bool is_too_wide(LLVMValueRef value) {
     return kind == LLVMX86_FP80TypeKind || kind == LLVMFP128TypeKind;
 }
 
-static bool is_ordered_atomic(LLVMValueRef instruction) {
-    if (LLVMIsAAtomicCmpXchgInst(instruction))
-        return LLVMGetCmpXchgSuccessOrdering(instruction) > LLVMAtomicOrderingMonotonic ||
-               LLVMGetCmpXchgFailureOrdering(instruction) > LLVMAtomicOrderingMonotonic;
-    return LLVMIsAtomic(instruction) && LLVMGetOrdering(instruction) > LLVMAtomicOrderingMonotonic;
-}
-
 static bool grows_stack(LLVMValueRef instruction) {
     return LLVMIsAAllocaInst(instruction) &&
            (!LLVMIsAConstant(LLVMGetOperand(instruction, 0)) ||
@@ -95,7 +84,7 @@ static void check_call(walk *state, LLVMValueRef instruction) {
         refuse(state, instruction, "uses a function that takes '...'; give it a fixed list of parameters");
     } else if (!callee) {
         refuse(state, instruction, "calls a function through a pointer; call it by name, or choose with if or switch");
-    } else if (is_index_function(callee)) {
+    } else if (is_marker(callee)) {
         if (state->calls.count)
             refuse(state, instruction, "asks for its index in a function that cannot be inlined; pass the index to it");
     } else if (is_on_call_stack(state, callee)) {
@@ -121,9 +110,6 @@ static void check_instruction(walk *state, LLVMValueRef instruction) {
         refuse(state, instruction, "computes with long double or __float128, which GPUs lack; use double");
     else if (grows_stack(instruction))
         refuse(state, instruction, "has an array of variable length on its stack; give it a constant size");
-    else if (is_ordered_atomic(instruction))
-        refuse(state, instruction,
-               "uses an atomic that orders memory; use the _explicit form with memory_order_relaxed");
     else if (library_name_for(instruction))
         refuse(state, instruction, complain_of_call(library_name_for(instruction)));
     else if (is_call)
@@ -136,7 +122,8 @@ static void check_function(walk *state, LLVMValueRef function) {
     FOR_EACH_INSTRUCTION (each, function) check_instruction(state, each);
 }
 
-void check_items(kernel_list kernels) {
+void check_items(LLVMModuleRef module, kernel_list kernels, hd_target target) {
+    (void)module, (void)target;
     FOR_EACH (each, kernels) check_function(&(walk){.of = each}, each->item);
     stop_on_errors();
 }

@@ -1,6 +1,5 @@
 // Wraps each kernel in a function that unpacks the launch block, and simplifies it in the same way for every target.
 #include "compiler/ir/build.h"
-#include "compiler/markers.h"
 #include "compiler/passes/passes.h"
 
 #include <ctype.h>
@@ -42,6 +41,13 @@ const char *entry_name(const kernel *of, hd_entry_kind kind) {
     return join(parts, "");
 }
 
+hd_kernel_traits common_traits(const kernel *of) {
+    return (hd_kernel_traits){.entries = {entry_name(of, HD_ENTRY_PLAIN), ""},
+                              .uses = of->uses,
+                              .group_limit = of->group_limit ? of->group_limit : HD_MAX_GROUP_ITEMS,
+                              .subgroup_size = 1};
+}
+
 // The kernel may write to its copy. If it does not, the optimiser reads from the block instead.
 static LLVMValueRef unpack(LLVMValueRef block, LLVMTypeRef type, argument_slot slot) {
     uint64_t offset = offsetof(hd_launch_block, arguments) + slot.offset;
@@ -73,27 +79,8 @@ static void make_item(LLVMModuleRef module, kernel *of) {
     of->function = NULL;
 }
 
-// Whatever asks for the item's index must end up in the item, which has it. A function may reach such a helper
-// through a constant, such as a table, so every kind of use counts.
-static void inline_users(LLVMValueRef value, value_map *visited) {
-    if (map_get(visited, value)) return;
-    map_put(visited, value, value);
-    if (LLVMIsAFunction(value) && !LLVMIsDeclaration(value)) force_inline(value);
-    value_list users = users_of(value);
-    FOR_EACH (user, users) inline_users(LLVMIsAInstruction(*user) ? function_of(*user) : *user, visited);
-}
-
-static void prepare_index_function(LLVMModuleRef module, const char *name) {
-    LLVMValueRef function = LLVMGetNamedFunction(module, name);
-    if (!function) return;
-    static const char *const pure[] = {"memory", "nounwind", "willreturn", "speculatable"};
-    for (size_t i = 0; i < COUNT_OF(pure); i++) add_attribute(function, LLVMAttributeFunctionIndex, pure[i], 0);
-    inline_users(function, &(value_map){0});
-}
-
 void make_items(LLVMModuleRef module, kernel_list kernels) {
     FOR_EACH (each, kernels) make_item(module, each);
-    prepare_index_function(module, GLOBAL_ID_FUNCTION);
-    prepare_index_function(module, GLOBAL_SIZE_FUNCTION);
+    prepare_markers(module);
     run_passes(module, "thinlto-pre-link<O2>,globaldce", NULL);
 }

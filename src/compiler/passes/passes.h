@@ -18,7 +18,9 @@ typedef struct {
     argument_slot *slots;
 
     // void item(const hd_launch_block *, i64 x, i64 y, i64 z): one work-item. Targets build entry points around it.
+    // In a kernel that uses groups, the three indices are the item's within its group.
     LLVMValueRef item;
+    uint32_t uses, group_limit; // as in hd_kernel_traits
 } kernel;
 typedef LIST(kernel) kernel_list;
 
@@ -36,11 +38,19 @@ void make_stubs(LLVMModuleRef module, kernel_list kernels);
 
 // A kernel pass.
 void isolate_kernels(LLVMModuleRef module, kernel_list kernels);
+void prepare_items(LLVMModuleRef module, kernel_list kernels, const char *library_path,
+                   hd_target target); // runs those below
 void link_library(LLVMModuleRef module, const char *path);
 void neutralize(LLVMModuleRef module);
 void make_items(LLVMModuleRef module, kernel_list kernels);
-void check_items(kernel_list kernels);
-void resolve_indices(LLVMModuleRef module);
+void resolve_markers(LLVMModuleRef module, kernel_list kernels);
+
+// Whether it is one of the functions in markers.h. They have meaning only in an item, so their callers are inlined.
+bool is_marker(LLVMValueRef function);
+void prepare_markers(LLVMModuleRef module);
+
+// Those that all targets share: with the plain entry point's name, and no wide one.
+hd_kernel_traits common_traits(const kernel *of);
 
 // For targets whose data layout or address spaces differ from the host's.
 void inline_everything(LLVMModuleRef module, kernel_list kernels);

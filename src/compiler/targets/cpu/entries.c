@@ -18,7 +18,7 @@ typedef struct {
 
 static LLVMValueRef begin_entry(const kernel *of, hd_entry_kind kind) {
     LLVMValueRef entry = begin_function(LLVMGetGlobalParent(of->item), entry_name(of, kind), ir.void_type,
-                                        TYPES(ir.pointer, ir.i64, ir.i64));
+                                        TYPES(ir.pointer, ir.i64, ir.i64, ir.pointer));
     LLVMSetLinkage(entry, LLVMExternalLinkage);
     add_attribute(entry, LLVMAttributeFunctionIndex, "noinline", 0);
     mark_block_parameter(entry, of);
@@ -105,7 +105,7 @@ static unsigned streaming_lanes(const lockstep_plan *plan) {
 static void run_plainly(LLVMValueRef plain_entry, const row_walk *row, LLVMValueRef first, LLVMValueRef end) {
     LLVMBasicBlockRef after = new_block("");
     continue_if(compare(first, LLVMIntULT, end), after);
-    call(plain_entry, VALUES(row->block, add(row->number, first), add(row->number, end)));
+    call(plain_entry, VALUES(row->block, add(row->number, first), add(row->number, end), LLVMConstNull(ir.pointer)));
     LLVMBuildBr(ir.builder, after);
     move_to(after);
 }
@@ -148,8 +148,8 @@ static uint32_t streamed_bytes(const lockstep_plan *plan) {
 
 hd_kernel_traits build_cpu_entries(const kernel *of) {
     item_analysis *analysis = analyze_item(of);
-    hd_kernel_traits traits = {{entry_name(of, HD_ENTRY_PLAIN), ""},
-                               .item_cost = analysis->has_loops_or_calls ? 0 : analysis->cost};
+    hd_kernel_traits traits = common_traits(of);
+    traits.item_cost = analysis->has_loops_or_calls ? 0 : analysis->cost;
     LLVMValueRef plain_entry = build_plain_entry(analysis);
 
     const lockstep_plan *plan = plan_lockstep(analysis);

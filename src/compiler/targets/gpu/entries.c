@@ -169,7 +169,7 @@ static void mark_arguments_global(const kernel *of) {
 
 static hd_kernel_traits build_entries(const kernel *of, const gpu_dialect *dialect) {
     mark_arguments_global(of);
-    hd_kernel_traits traits = {.entries = {entry_name(of, HD_ENTRY_PLAIN), ""}};
+    hd_kernel_traits traits = common_traits(of);
     build_plain_entry(of, dialect);
     item_analysis *analysis = analyze_item(of);
     const lockstep_plan *plan = plan_lockstep(analysis);

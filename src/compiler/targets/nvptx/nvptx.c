@@ -1,6 +1,7 @@
 // The NVIDIA target: PTX, and a cubin where ptxas can make one.
 #include "compiler/ir/build.h"
 #include "compiler/targets/gpu/entries.h"
+#include "compiler/targets/nvptx/assembly.h"
 #include "compiler/targets/nvptx/circles.h"
 #include "compiler/targets/nvptx/ptxas.h"
 #include "compiler/targets/target.h"
@@ -33,8 +34,8 @@ image_list lower_for_nvptx(const target_job *job) {
 
     // Every C type has the same size and alignment here as on x86-64, so the layout can simply be swapped.
     const hd_architecture *architecture = job->target.architecture;
-    LLVMTargetMachineRef machine =
-        create_machine(TRIPLE, architecture->name, format("+ptx%u", architecture->isa_version));
+    unsigned version = adopt_ptx(job->module, architecture);
+    LLVMTargetMachineRef machine = create_machine(TRIPLE, architecture->name, format("+ptx%u", version));
     retarget(job->module, machine);
 
     static const gpu_dialect dialect = {read_index, mark_entry, GENERIC_SPACE};
@@ -51,5 +52,6 @@ image_list lower_for_nvptx(const target_job *job) {
     APPEND(images, make_image(job, HD_FORMAT_PTX, traits, ptx));
     if (assemble_ptx(architecture, job->options, ptx_path, cubin_path))
         APPEND(images, make_image(job, HD_FORMAT_CUBIN, traits, read_file(cubin_path)));
+    FOR_EACH (each, images) each->isa_version = version;
     return images;
 }

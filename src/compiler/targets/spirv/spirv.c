@@ -147,6 +147,7 @@ static hd_image build_image(const target_job *job, const uint32_t *features, uin
                             const constant_pool *pool) {
     hd_kernel_traits *traits = NEW_ARRAY(hd_kernel_traits, job->kernels.count);
     for (size_t k = 0; k < job->kernels.count; k++) {
+        traits[k] = common_traits(&job->kernels.items[k]);
         traits[k].wide_items = 1;
         for (hd_entry_kind kind = 0; kind < HD_ENTRY_KINDS; kind++)
             traits[k].entries[kind] =

@@ -163,7 +163,7 @@ typedef struct {
 
 static void run_items(const void *context, uint64_t begin, uint64_t end) {
     const kernel_call *call = context;
-    call->entry(call->block, begin, end);
+    call->entry(call->block, begin, end, NULL);
 }
 
 static hd_status launch(hd_device *device, void *stream, const hd_function *function, hd_launch_block *block) {

@@ -1,0 +1,3 @@
+#include "compiler/passes/function_tables.h"
+
+void resolve_function_tables(LLVMModuleRef module, kernel_list kernels) { (void)module, (void)kernels; }

@@ -1,0 +1,17 @@
+// The passes that turn a file's kernels into items, in the same way for every target.
+#include "compiler/passes/check_items.h"
+#include "compiler/passes/function_tables.h"
+#include "compiler/passes/lower_messages.h"
+#include "compiler/passes/passes.h"
+
+void prepare_items(LLVMModuleRef module, kernel_list kernels, const char *library_path, hd_target target) {
+    lower_messages(module, kernels);
+    link_library(module, library_path);
+    neutralize(module);
+    resolve_function_tables(module, kernels);
+    dump_module(module, "isolated");
+    make_items(module, kernels);
+    check_items(module, kernels, target);
+    resolve_markers(module, kernels);
+    verify_module(module, "items");
+}

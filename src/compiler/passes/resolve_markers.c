@@ -1,0 +1,65 @@
+// Replaces the functions of markers.h, which by now stand only in items, with the items' parameters and launch blocks.
+#include "compiler/ir/build.h"
+#include "compiler/markers.h"
+#include "compiler/passes/passes.h"
+
+#include <llvm-c/DebugInfo.h>
+
+static LLVMValueRef block_of(const kernel *of) { return LLVMGetParam(of->item, ITEM_BLOCK); }
+
+static LLVMValueRef global_id(const kernel *of, unsigned d) { return LLVMGetParam(of->item, ITEM_X + d); }
+static LLVMValueRef global_size(const kernel *of, unsigned d) { return load_range_size(block_of(of), d); }
+
+static const struct {
+    const char *name;
+    LLVMValueRef (*in_dimension)(const kernel *of, unsigned d);
+    int beyond;
+} indices[] = {{GLOBAL_ID_FUNCTION, global_id, 0}, {GLOBAL_SIZE_FUNCTION, global_size, 1}};
+
+static void resolve_index(const kernel *of, LLVMValueRef call, size_t which) {
+    LLVMValueRef dimension = LLVMGetOperand(call, 0), result = int64(indices[which].beyond);
+    for (unsigned d = 0; d < 3; d++)
+        result = choose(compare(dimension, LLVMIntEQ, like(dimension, d)), indices[which].in_dimension(of, d), result);
+    replace_instruction(call, result);
+}
+
+static void resolve_field(kernel *of, LLVMValueRef call, size_t offset, uint32_t use) {
+    of->uses |= use;
+    replace_instruction(call, load_at(LLVMTypeOf(call), block_of(of), offset, HD_BLOCK_ALIGNMENT));
+}
+
+// It does not return, so `unreachable` follows it.
+static void resolve_stop(LLVMValueRef call) {
+    LLVMBasicBlockRef block = LLVMGetInstructionParent(call);
+    LLVMInstructionEraseFromParent(LLVMGetBasicBlockTerminator(block));
+    LLVMInstructionEraseFromParent(call);
+    move_to(block);
+    LLVMBuildRetVoid(ir.builder);
+}
+
+static void resolve(kernel *of, LLVMValueRef call) {
+    const char *name = name_of(callee_of(call));
+    LLVMPositionBuilderBefore(ir.builder, call);
+    for (size_t i = 0; i < COUNT_OF(indices); i++)
+        if (equals(name, indices[i].name)) resolve_index(of, call, i);
+    if (equals(name, MESSAGES_FUNCTION)) resolve_field(of, call, offsetof(hd_launch_block, messages), HD_USES_MESSAGES);
+    if (equals(name, CONSTANTS_FUNCTION))
+        resolve_field(of, call, offsetof(hd_launch_block, constants), HD_USES_CONSTANTS);
+    if (equals(name, STOP_FUNCTION)) resolve_stop(call);
+}
+
+void resolve_markers(LLVMModuleRef module, kernel_list kernels) {
+    LLVMStripModuleDebugInfo(module);
+    LLVMSetCurrentDebugLocation2(ir.builder, NULL);
+    FOR_EACH (of, kernels) {
+        value_list calls = {0};
+        FOR_EACH_INSTRUCTION (each, of->item)
+            if (callee_of(each) && is_marker(callee_of(each))) APPEND(calls, each);
+        FOR_EACH (each, calls) resolve(of, *each);
+        remove_attribute(of->item, LLVMAttributeFunctionIndex, "noreturn");
+        remove_attribute(of->item, LLVMAttributeFunctionIndex, "memory");
+        remove_attribute(of->item, 1 + ITEM_BLOCK, "readnone");
+        mark_block_parameter(of->item, of);
+    }
+    run_passes(module, "function(instcombine<no-verify-fixpoint>,early-cse,simplifycfg),globaldce", NULL);
+}

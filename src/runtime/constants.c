@@ -1,0 +1,7 @@
+#include "runtime/constants.h"
+
+hd_status hd_constants_attach(hd_queue *queue, const hd_kernel_record *kernel, hd_launch_block *block) {
+    (void)queue, (void)kernel;
+    block->constants = NULL;
+    return HD_OK;
+}

@@ -1,0 +1,5 @@
+#pragma once
+
+#include "runtime/queue.h"
+
+hd_status hd_messages_attach(hd_queue *queue, const hd_signature *kernel, hd_launch_block *block);
