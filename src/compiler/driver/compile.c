@@ -21,7 +21,8 @@ static bool seems_to_define_kernels(const char *source) {
 
 // A use of the item's index without any kernel is a forgotten HD_KERNEL, which the pipeline reports.
 static bool has_kernel_code(buffer compiled) {
-    return buffer_contains(compiled, KERNEL_SECTION) || buffer_contains(compiled, GLOBAL_ID_FUNCTION);
+    return buffer_contains(compiled, KERNEL_SECTION) || buffer_contains(compiled, GLOBAL_ID_FUNCTION) ||
+           buffer_contains(compiled, "hd_local_id") || buffer_contains(compiled, "hd_group_id");
 }
 
 static bool can_read_back(const char *output) { return access(output, F_OK) != 0 || is_regular_file(output); }

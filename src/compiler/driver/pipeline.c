@@ -8,6 +8,7 @@
 #include "compiler/driver/diagnostics.h"
 #include "compiler/driver/installation.h"
 #include "compiler/driver/jobs.h"
+#include "compiler/driver/kernel_flags.h"
 #include "compiler/driver/scratch.h"
 
 #include <stdio.h>
@@ -47,8 +48,8 @@ static void name_coverage_files(command *job, const compilation *unit) {
 
 static command lower_command(const compilation *unit, const char *stage) {
     command job = {0};
-    ADD(job.arguments, installed_path("libexec/heddle/heddle-lower"), stage,
-        unit->given->kept_files ? "dump" : "quiet");
+    ADD(job.arguments, installed_path("libexec/heddle/heddle-lower"), stage, unit->given->kept_files ? "dump" : "quiet",
+        lower_settings(unit->given));
     return job;
 }
 
@@ -80,21 +81,6 @@ static lane host_lane(const compilation *unit) {
     APPEND(steps.steps, lower);
     APPEND(steps.steps, optimize);
     return steps;
-}
-
-// What kernels need, whatever the user's flags say. At -O0, C99 inline functions would have no body.
-static void add_kernel_flags(command *job, const options *given) {
-    if (equals(given->optimization, "-Ofast")) ADD(job->arguments, "-ffast-math");
-    ADD(job->arguments, "-O2", "-Wp,-U_FORTIFY_SOURCE", "-fno-stack-protector", "-fno-exceptions", "-fno-rounding-math",
-        "-ffp-exception-behavior=ignore", "-Qunused-arguments", "-Wno-overriding-option");
-
-    // Code behind HD_DEVICE_PASS leaves other code unused in this pass alone.
-    ADD(job->arguments, "-Wno-unused", "-Wno-unused-parameter", "-Wno-unused-but-set-parameter", "-Wno-unused-macros");
-
-    // The pragmas mean nothing in kernels, but host code must still find <omp.h> included. From version 5 on, that
-    // header needs the pragmas itself.
-    if (has_flag(given, "-fopenmp*")) ADD(job->arguments, "-Wno-source-uses-openmp");
-    if (has_flag(given, "-fopenmp -fopenmp=*")) ADD(job->arguments, "-D_OPENMP=201511");
 }
 
 static lane kernel_lane(const compilation *unit, const kernel_pass *pass) {

@@ -1,12 +1,14 @@
 // heddle-lower: the steps that need LLVM. heddle-cc runs one for each pass, so they go in parallel.
 //
-//   host   dump|quiet P                           P.bc -> P.stubs.bc, P.images (signatures alone)
-//   device dump|quiet P LIBRARY FAMILY TARGET [OPTION]...
-//                                                 P.bc -> P.images, and P.native.bc for the CPU
-//   embed  dump|quiet P none|lines|full [NAME P]... P.optimized.bc and each pass's files -> P.final.bc
+//   heddle-lower STAGE dump|quiet SETTINGS P ...
+//
+//   host                                       P.bc -> P.stubs.bc, P.images (signatures alone)
+//   device LIBRARY FAMILY TARGET [OPTION]...   P.bc -> P.images, and P.native.bc for the CPU
+//   embed  none|lines|full [NAME P]...         P.optimized.bc and each pass's files -> P.final.bc
 #include "compiler/lower/signatures.h"
 #include "compiler/support/file.h"
 #include "compiler/support/report.h"
+#include "compiler/support/settings.h"
 #include "compiler/targets/target.h"
 
 #include <llvm-c/DebugInfo.h>
@@ -85,15 +87,16 @@ static void embed(const char *prefix, const char *debug_level, char **passes) {
 }
 
 int main(int argc, char **argv) {
-    if (argc < 4) fatal("heddle-lower is run by heddle-cc; use that");
-    const char *stage = argv[1], *prefix = argv[3];
+    if (argc < 5) fatal("heddle-lower is run by heddle-cc; use that");
+    const char *stage = argv[1], *prefix = argv[4];
+    settings = argv[3];
     ir_start(equals(argv[2], "dump") ? prefix : NULL);
     if (equals(stage, "host"))
         lower_host(prefix);
-    else if (equals(stage, "device") && argc >= 7)
-        lower_device(prefix, argv[4], argv[5], argv[6], (strings){(const char **)argv + 7, .count = (size_t)argc - 7});
-    else if (equals(stage, "embed") && argc >= 5)
-        embed(prefix, argv[4], argv + 5);
+    else if (equals(stage, "device") && argc >= 8)
+        lower_device(prefix, argv[5], argv[6], argv[7], (strings){(const char **)argv + 8, .count = (size_t)argc - 8});
+    else if (equals(stage, "embed") && argc >= 6)
+        embed(prefix, argv[5], argv + 6);
     else
         fatal("heddle-lower does not match this heddle-cc; install Heddle again");
     return 0;

@@ -1,5 +1,6 @@
 #include "compiler/ir/debug_info.h"
 #include "compiler/markers.h"
+#include "compiler/passes/annotations.h"
 #include "compiler/passes/passes.h"
 #include "compiler/support/report.h"
 
@@ -11,10 +12,7 @@
 
 enum { SECOND_PIECE_OFFSET = 8, LARGEST_IN_REGISTERS = 16 };
 
-bool is_marked_kernel(LLVMValueRef function) {
-    const char *section = LLVMGetSection(function);
-    return section && equals(section, KERNEL_SECTION);
-}
+bool is_marked_kernel(LLVMValueRef function) { return is_in_section(function, KERNEL_SECTION); }
 
 static uint64_t larger(uint64_t a, uint64_t b) { return a > b ? a : b; }
 
@@ -113,6 +111,19 @@ static void describe(kernel *found, LLVMMetadataRef subprogram) {
                  signature->name);
 }
 
+static void read_group_limit(kernel *found) {
+    value_list annotations = annotations_of(found->function, "heddle_group_limit");
+    FOR_EACH (arguments, annotations) {
+        LLVMValueRef number = *arguments ? LLVMIsAConstantInt(LLVMGetAggregateElement(*arguments, 0)) : NULL;
+        long long limit = number ? LLVMConstIntGetSExtValue(number) : 0;
+        if (limit < 1 || limit > HD_MAX_GROUP_ITEMS)
+            error_at(found->place, "kernel '%s' has HD_GROUP_LIMIT(%lld); give it a number from 1 to %d",
+                     name_of(found->function), limit, HD_MAX_GROUP_ITEMS);
+        else if (!found->group_limit || limit < found->group_limit)
+            found->group_limit = (uint32_t)limit;
+    }
+}
+
 static int by_name(const void *a, const void *b) {
     return strcmp(((const kernel *)a)->signature.name, ((const kernel *)b)->signature.name);
 }
@@ -129,6 +140,7 @@ kernel_list find_kernels(LLVMModuleRef module) {
         else
             error_at(found.place, "kernel '%s' has no debug information; remove its nodebug attribute",
                      name_of(function));
+        read_group_limit(&found);
         APPEND(kernels, found);
     }
     stop_on_errors();

@@ -1,4 +1,5 @@
 // Keeps what kernels reach, and drops the host's program.
+#include "compiler/passes/annotations.h"
 #include "compiler/passes/passes.h"
 
 static void delete_roots(LLVMModuleRef module) {
@@ -32,6 +33,10 @@ void isolate_kernels(LLVMModuleRef module, kernel_list kernels) {
     dissolve_aliases(module);
     FOR_EACH_GLOBAL (global, module) {
         if (LLVMIsDeclaration(global)) continue;
+        if (is_in_section(global, "heddle_local")) {
+            make_internal(global);
+            continue;
+        }
         LLVMSetSection(global, "");
         if (!LLVMIsGlobalConstant(global)) {
             forget_value(global);

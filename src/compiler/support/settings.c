@@ -1,0 +1,7 @@
+#include "compiler/support/settings.h"
+
+#include "compiler/support/memory.h"
+
+const char *settings = "";
+
+bool has_setting(const char *word) { return is_one_of(word, settings); }
