@@ -43,7 +43,8 @@ target_link_options(small_cache PRIVATE LINKER:--wrap=hd_cache_bytes
 set_target_properties(small_cache PROPERTIES OUTPUT_NAME heddle SOVERSION 0 LIBRARY_OUTPUT_DIRECTORY small_cache)
 
 include(stand_in/stand_in.cmake)
-add_library(cuda_calls OBJECT cuda/stand_in.c ${stand_in_sources})
+add_library(cuda_calls OBJECT cuda/stand_in_devices.c cuda/stand_in_kernels.c cuda/threads.c cuda/fibers.c ${stand_in_sources})
+set_source_files_properties(cuda/threads.c cuda/fibers.c PROPERTIES COMPILE_OPTIONS -fno-sanitize=all)
 stand_in_library(stand_in cuda 1 cuda_calls)
 stand_in_library(stand_in_without_optional cuda 1 cuda_calls WITHOUT cuGetErrorName cuGetErrorString cuMemAllocManaged
                  cuMemHostRegister_v2 cuStreamGetCtx cuEventElapsedTime)
@@ -52,7 +53,7 @@ stand_in_library(stand_in_without_launch cuda 1 cuda_calls WITHOUT cuLaunchKerne
 list(TRANSFORM kernel_files REPLACE ".+" "conformance.objects/\\0.sm_50.optimized.ll" OUTPUT_VARIABLE gpu_modules)
 set(stand_in_kernels "${CMAKE_CURRENT_BINARY_DIR}/stand_in/kernels.so")
 add_custom_command(OUTPUT "${stand_in_kernels}" VERBATIM
-                   DEPENDS conformance scenarios_sm_50 plugin_2 plugin_3 stand_in cuda/host_build.sh
+                   DEPENDS conformance scenarios_sm_50 plugin_2 plugin_3 stand_in cuda/host_build.sh cuda/host_build.awk
                    COMMAND "${CMAKE_CURRENT_SOURCE_DIR}/cuda/host_build.sh" "${HEDDLE_CLANG}" "${stand_in_kernels}"
                            ${gpu_modules} scenarios_sm_50.objects/scenarios.sm_50.optimized.ll
                            plugin_2.objects/plugin.sm_50.optimized.ll plugin_3.objects/plugin.sm_50.optimized.ll)

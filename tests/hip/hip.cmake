@@ -35,6 +35,7 @@ add_custom_command(TARGET hip_scenarios POST_BUILD VERBATIM
                    COMMAND "${CMAKE_CURRENT_SOURCE_DIR}/cuda/host_build.sh" "${HEDDLE_CLANG}" stand_in/hip_scenarios.so
                            hip_scenarios.objects/scenarios.sm_50.optimized.ll)
 add_dependencies(hip_scenarios stand_in)
+set_property(TARGET hip_scenarios APPEND PROPERTY LINK_DEPENDS "${CMAKE_CURRENT_SOURCE_DIR}/cuda/host_build.awk")
 
 add_executable(list_amd_architectures hip/list_architectures.c)
 target_link_libraries(list_amd_architectures PRIVATE heddle_image)

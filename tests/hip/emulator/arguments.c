@@ -52,7 +52,7 @@ static void fill_packet(dispatch *made) {
 
 static bool check_shape(const kernel *of, const dispatch_shape *shape) {
     uint64_t threads = (uint64_t)shape->group[0] * shape->group[1] * shape->group[2];
-    uint64_t most_threads = metadata_number(of->notes, ".max_flat_workgroup_size");
+    uint64_t most_threads = kernel_most_threads(of);
     if (threads > most_threads) return complain("a group of %lu exceeds its limit of %lu", threads, most_threads);
     return (uint64_t)of->descriptor.local_bytes + shape->extra_local_bytes <= MOST_LOCAL_BYTES ||
            complain("it asks for too much local memory");

@@ -25,6 +25,9 @@ bool code_object_fits(const code_object *object, const char *device);
 // NULL if there is none, if its descriptor and its metadata disagree, or if it holds an unknown instruction.
 const kernel *kernel_find(code_object *object, const char *name);
 
+uint64_t kernel_most_threads(const kernel *of);
+uint64_t kernel_local_bytes(const kernel *of);
+
 typedef struct {
     uint64_t start, bytes;
     char *contents;

@@ -77,3 +77,6 @@ const kernel *kernel_find(code_object *object, const char *name) {
     complain("kernel %s: %s", name, emulator_complaint());
     return NULL;
 }
+
+uint64_t kernel_most_threads(const kernel *of) { return metadata_number(of->notes, ".max_flat_workgroup_size"); }
+uint64_t kernel_local_bytes(const kernel *of) { return of->descriptor.local_bytes; }
