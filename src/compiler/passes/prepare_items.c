@@ -11,6 +11,7 @@ void prepare_items(LLVMModuleRef module, kernel_list kernels, const char *librar
     resolve_function_tables(module, kernels);
     dump_module(module, "isolated");
     make_items(module, kernels);
+    finish_messages(module, kernels);
     check_items(module, kernels, target);
     resolve_markers(module, kernels);
     verify_module(module, "items");
