@@ -5,3 +5,5 @@ hd_status hd_constants_attach(hd_queue *queue, const hd_kernel_record *kernel, h
     block->constants = NULL;
     return HD_OK;
 }
+
+void hd_constants_release(hd_queue *queue) { (void)queue; }
