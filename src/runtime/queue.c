@@ -1,5 +1,6 @@
 #include "runtime/queue.h"
 
+#include "runtime/constants.h"
 #include "runtime/devices.h"
 #include "runtime/pool.h"
 #include "runtime/process.h"
@@ -143,6 +144,7 @@ void hd_queue_destroy(hd_queue *queue) {
                 device->id, hd_status_name(status), hd_last_error());
 
     bool was_last = unlist(queue);
+    hd_constants_release(queue);
     if (!device->forked) {
         if (was_last) hd_pool_release_unused(device);
         void (*let_go)(hd_device *, void *) =

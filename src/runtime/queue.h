@@ -19,6 +19,8 @@ struct hd_queue {
     _Atomic hd_status error;
     hd_message message;
 
+    struct hd_constant_table *constants; // guarded by `order`
+
     LIST_ENTRY(hd_queue) link;
 };
 
