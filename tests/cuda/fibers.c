@@ -4,6 +4,7 @@
 
 #include "threads.h"
 
+#include <stdbool.h>
 #include <stdlib.h>
 #include <sys/mman.h>
 #include <ucontext.h>
@@ -12,6 +13,7 @@ enum { STACK_BYTES = 576 << 10, GUARD_BYTES = 64 << 10 }; // a GPU's thread has 
 
 typedef struct {
     void *words[5];
+    bool has_started;
 } resume_point;
 
 static resume_point scheduler, fibers[MOST_BLOCK_THREADS], *running;
@@ -31,7 +33,8 @@ __attribute__((noinline, noreturn)) static void start(void (*body)(void)) {
 void fiber_resume(unsigned index, void (*body)(void)) {
     running = &fibers[index];
     if (__builtin_setjmp(scheduler.words)) return;
-    if (running->words[0]) jump(running);
+    if (running->has_started) jump(running);
+    running->has_started = true;
     start(body);
 }
 
