@@ -4,6 +4,7 @@
 
 #include "compiler/link_markers.h"
 #include "compiler/passes/passes.h"
+#include "image/variable_slot.h"
 
 // Ends the symbol of a static one, until embed_variables or the link finds it.
 #define STATIC_ENDING ".static"
