@@ -22,10 +22,12 @@ HD_API_ void hd_queue_destroy(hd_queue *queue);
 /** The device's id, such as "cpu:0": always a valid selector. Valid until the process ends. */
 HD_API_ const char *hd_queue_device_id(hd_queue *queue);
 
-/** Waits for the queued work, then returns and clears the first error since the last wait. */
+/** Waits for the queued work, then returns and clears the first error since the last wait. By then the kernels' printf
+ * output is on stdout. A failed assert gives HD_ERROR_ASSERTION.
+ */
 HD_API_ hd_status hd_wait(hd_queue *queue);
 
-/** The pending error, without waiting or clearing. */
+/** The pending error, without waiting or clearing. Only hd_wait tells of a failed assert. */
 HD_API_ hd_status hd_queue_status(hd_queue *queue);
 
 /** The vendor's handles behind a queue. They stay Heddle's: do not destroy them. */

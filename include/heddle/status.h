@@ -19,15 +19,16 @@
 /** What became of a call. The numbers never change. */
 typedef enum hd_status {
     HD_OK = 0,
-    HD_ERROR_ARGUMENT = 1,   /**< The call was wrong: a bad pointer, range or selector. */
-    HD_ERROR_MEMORY = 2,     /**< The host or the device is out of memory. */
-    HD_ERROR_NO_DEVICE = 3,  /**< No device matches the selector. */
-    HD_ERROR_NO_IMAGE = 4,   /**< The kernel was not built for this device, or for its driver. */
-    HD_ERROR_BAD_IMAGE = 5,  /**< The kernel's code is damaged, or comes from a newer Heddle. */
-    HD_ERROR_KERNEL = 6,     /**< A kernel faulted while it ran. */
-    HD_ERROR_DRIVER = 7,     /**< The device's driver failed. */
-    HD_ERROR_FORKED = 8,     /**< The device was in use before fork(), and this process is the child. */
-    HD_ERROR_UNSUPPORTED = 9 /**< This device cannot do that. */
+    HD_ERROR_ARGUMENT = 1,    /**< The call was wrong: a bad pointer, range or selector. */
+    HD_ERROR_MEMORY = 2,      /**< The host or the device is out of memory. */
+    HD_ERROR_NO_DEVICE = 3,   /**< No device matches the selector. */
+    HD_ERROR_NO_IMAGE = 4,    /**< The kernel was not built for this device, or for its driver. */
+    HD_ERROR_BAD_IMAGE = 5,   /**< The kernel's code is damaged, or comes from a newer Heddle. */
+    HD_ERROR_KERNEL = 6,      /**< A kernel faulted while it ran. */
+    HD_ERROR_DRIVER = 7,      /**< The device's driver failed. */
+    HD_ERROR_FORKED = 8,      /**< The device was in use before fork(), and this process is the child. */
+    HD_ERROR_UNSUPPORTED = 9, /**< This device cannot do that. */
+    HD_ERROR_ASSERTION = 10   /**< An assert in a kernel failed. The queue can be used again. */
 } hd_status;
 
 /** The code's name, such as "HD_ERROR_MEMORY". */

@@ -40,6 +40,7 @@ static void begin_exit(void) {
 
 static void leave_main(void *unused) {
     (void)unused;
+    hd_queues_show_messages();
     hd_devices_settle();
 }
 
@@ -60,4 +61,12 @@ static void add_exit_handler(void) { atexit(begin_exit); }
 void hd_process_watch_exit(void) {
     static pthread_once_t once = PTHREAD_ONCE_INIT;
     pthread_once(&once, add_exit_handler);
+}
+
+// For an exit from another thread, and for work that exit handlers queue. This one runs before the driver's own.
+static void add_message_handler(void) { atexit(hd_queues_show_messages); }
+
+void hd_process_show_messages_at_exit(void) {
+    static pthread_once_t once = PTHREAD_ONCE_INIT;
+    pthread_once(&once, add_message_handler);
 }

@@ -2,6 +2,7 @@
 
 #include "runtime/constants.h"
 #include "runtime/devices.h"
+#include "runtime/messages.h"
 #include "runtime/pool.h"
 #include "runtime/process.h"
 #include "runtime/select.h"
@@ -13,10 +14,14 @@
 static pthread_mutex_t queues_lock = PTHREAD_MUTEX_INITIALIZER;
 static LIST_HEAD(, hd_queue) queues;
 
+// Keeps queues on the list, for a walk that must wait for them. It is taken before the other locks.
+static pthread_mutex_t removal_lock = PTHREAD_MUTEX_INITIALIZER;
+
 void hd_queues_lock(void) { pthread_mutex_lock(&queues_lock); }
 void hd_queues_unlock(void) { pthread_mutex_unlock(&queues_lock); }
 
 void hd_queues_after_fork(void) {
+    pthread_mutex_init(&removal_lock, NULL);
     for (hd_queue *queue = LIST_FIRST(&queues); queue; queue = LIST_NEXT(queue, link))
         pthread_mutex_init(&queue->order, NULL);
 }
@@ -57,6 +62,8 @@ hd_status hd_queue_begin(hd_queue *queue) {
 hd_status hd_queue_end(hd_queue *queue, hd_status status) {
     queue->submitted++;
     hd_queue_record(queue, status);
+    // Such work is done, and the next may crash the process.
+    if (queue->messages && !hd_has_streams(queue->device)) hd_queue_record(queue, hd_messages_show(queue));
     pthread_mutex_unlock(&queue->order);
     return status;
 }
@@ -78,6 +85,46 @@ hd_status hd_queue_drain(hd_queue *queue) {
 
 bool hd_queue_is_idle(hd_queue *queue) {
     return !hd_has_streams(queue->device) || (!queue->shares_stream && queue->finished == queue->submitted);
+}
+
+static bool has_messages(hd_queue *queue) { return queue->messages && !queue->device->forked; }
+
+static void show_messages(hd_queue *queue) {
+    pthread_mutex_lock(&queue->order);
+    hd_queue_record(queue, hd_messages_show(queue));
+    pthread_mutex_unlock(&queue->order);
+}
+
+// A device without streams has shown its messages already. An idle stream is left alone: its owner may have ended it.
+void hd_queues_show_messages(void) {
+    pthread_mutex_lock(&removal_lock);
+    hd_queues_lock();
+    hd_queue *queue = LIST_FIRST(&queues);
+    hd_queues_unlock();
+    for (; queue; queue = LIST_NEXT(queue, link)) {
+        if (!has_messages(queue) || !hd_has_streams(queue->device)) continue;
+        if (queue->finished != queue->submitted) hd_queue_drain(queue);
+        show_messages(queue);
+    }
+    pthread_mutex_unlock(&removal_lock);
+}
+
+// Failed assertions become the queue's error, or join the one that it has.
+static void collect_messages(hd_queue *queue) {
+    hd_message failures;
+    pthread_mutex_lock(&queue->order);
+    hd_queue_record(queue, hd_messages_collect(queue, &failures));
+    if (*failures.text) {
+        hd_queues_lock();
+        if (queue->error == HD_OK) {
+            queue->message = failures;
+            queue->error = HD_ERROR_ASSERTION;
+        } else {
+            hd_message_append(&queue->message, "\n%s", failures.text);
+        }
+        hd_queues_unlock();
+    }
+    pthread_mutex_unlock(&queue->order);
 }
 
 static hd_status fail_no_streams(const hd_device *device) {
@@ -126,11 +173,13 @@ hd_status hd_queue_from_native(hd_queue **out, const char *selector, void *strea
 // True if that was the device's last queue.
 static bool unlist(hd_queue *queue) {
     bool was_last = true;
+    pthread_mutex_lock(&removal_lock);
     hd_queues_lock();
     LIST_REMOVE(queue, link);
     for (hd_queue *other = LIST_FIRST(&queues); other && was_last; other = LIST_NEXT(other, link))
         was_last = other->device != queue->device;
     hd_queues_unlock();
+    pthread_mutex_unlock(&removal_lock);
     return was_last;
 }
 
@@ -138,6 +187,7 @@ void hd_queue_destroy(hd_queue *queue) {
     if (!queue) return;
     hd_device *device = queue->device;
     if (!device->forked) hd_queue_drain(queue);
+    if (has_messages(queue)) show_messages(queue);
     hd_status status = read_error(queue, true);
     if (status != HD_OK)
         fprintf(stderr, "heddle: a queue on %s was destroyed with an error that no hd_wait collected: %s: %s\n",
@@ -145,6 +195,7 @@ void hd_queue_destroy(hd_queue *queue) {
 
     bool was_last = unlist(queue);
     hd_constants_release(queue);
+    hd_messages_release(queue);
     if (!device->forked) {
         if (was_last) hd_pool_release_unused(device);
         void (*let_go)(hd_device *, void *) =
@@ -164,6 +215,7 @@ const char *hd_queue_device_id(hd_queue *queue) {
 hd_status hd_wait(hd_queue *queue) {
     if (!queue) return hd_fail_no_queue("hd_wait");
     hd_queue_drain(queue);
+    if (has_messages(queue)) collect_messages(queue);
     return read_error(queue, true);
 }
 

@@ -7,6 +7,8 @@
 #include <stdatomic.h>
 #include <sys/queue.h>
 
+typedef struct hd_messages hd_messages;
+
 struct hd_queue {
     hd_device *device;
     void *stream;
@@ -20,6 +22,7 @@ struct hd_queue {
     hd_message message;
 
     struct hd_constant_table *constants; // guarded by `order`
+    hd_messages *_Atomic messages;       // NULL until a kernel needs them
 
     LIST_ENTRY(hd_queue) link;
 };
@@ -38,6 +41,9 @@ hd_status hd_queue_drain(hd_queue *queue);
 
 // Whether all work is known to have finished. It does not ask the driver.
 bool hd_queue_is_idle(hd_queue *queue);
+
+// Waits for each queue whose kernels may print or assert, and shows what they have left.
+void hd_queues_show_messages(void);
 
 void hd_queues_lock(void);
 void hd_queues_unlock(void);

@@ -1,0 +1,26 @@
+// What the passes for printf and assert share.
+#pragma once
+
+#include "compiler/passes/passes.h"
+
+// These two stand in for a call until items are made, when dead code is gone and a helper's arguments are known. Each
+// takes the launch's messages first, which gets its callers inlined.
+#define ASSERTION_FUNCTION "hd_assertion_" // _Noreturn void(messages, recorder, expression, file, line)
+#define REFUSAL_FUNCTION "hd_refusal_"     // void(messages, complaint)
+enum { ASSERTION_RECORDER = 1, ASSERTION_EXPRESSION, ASSERTION_FILE, ASSERTION_LINE };
+enum { REFUSAL_COMPLAINT = 1 };
+
+// The text that a value points to, if the compiler knows it.
+const char *constant_text(LLVMValueRef pointer);
+LLVMValueRef add_constant_bytes(LLVMModuleRef module, const char *bytes, size_t size);
+
+// Puts the builder before a call, and at its place in the source.
+void move_before(LLVMValueRef site);
+
+// These three build at the builder's position, which for the last is before `site`. It gives printf's result.
+LLVMValueRef call_messages(void);
+void build_refusal(const char *complaint);
+LLVMValueRef build_printf(LLVMValueRef site, LLVMValueRef format_text, value_list arguments);
+
+void report_refusals(const kernel *of);
+void merge_assertions(const kernel *of);
