@@ -13,6 +13,9 @@ enum { HD_GROUP_THREADS = 256 };
 // What no device exceeds, and so the compiler may rely on.
 enum { HD_MAX_GROUP_ITEMS = 1024, HD_MAX_GROUP_DEPTH = 64, HD_LOCAL_ALIGNMENT = 128 };
 
+// HD_LOCAL variables that take more come first in the memory that is sized at launch. CUDA allows no more.
+enum { HD_MOST_FIXED_LOCAL_BYTES = 48 << 10 };
+
 // The one parameter of every entry point, on every device.
 typedef struct hd_launch_block {
     // These three count items, or groups if the kernel uses them.
@@ -29,8 +32,8 @@ typedef struct hd_launch_block {
     _Alignas(HD_BLOCK_ALIGNMENT) unsigned char arguments[HD_MAX_ARGUMENT_BYTES];
 } hd_launch_block;
 
-// An OpenCL entry point takes the block, and then the address of its image's constants as a 64-bit integer. Every
-// device has room for this much of a block by value. A larger one comes in a buffer.
+// An OpenCL entry point takes the block, and then the address of its image's constants as a 64-bit integer; with groups,
+// also its local memory. Every device has room for this much of a block by value. A larger one comes in a buffer.
 enum { HD_OPENCL_BLOCK_BYTES = 1024 - 8, HD_CONSTANT_ALIGNMENT = 256 };
 
 // What an entry point reads of the block.

@@ -29,7 +29,6 @@ enum {
     HD_USES_GROUPS = 1 << 0,
     HD_USES_MESSAGES = 1 << 1,
     HD_USES_CONSTANTS = 1 << 2,
-    HD_USES_LAUNCH_MEMORY = 1 << 3, // hd_local_memory
 };
 
 // What one image made of one kernel.
