@@ -32,8 +32,9 @@ typedef struct hd_launch_block {
     _Alignas(HD_BLOCK_ALIGNMENT) unsigned char arguments[HD_MAX_ARGUMENT_BYTES];
 } hd_launch_block;
 
-// An OpenCL entry point takes the block, and then the address of its image's constants as a 64-bit integer; with groups,
-// also its local memory. Every device has room for this much of a block by value. A larger one comes in a buffer.
+// An OpenCL entry point takes the block, and then the address of its image's constants as a 64-bit integer; with
+// groups, also its local memory. Every device has room for this much of a block by value. A larger one comes in a
+// buffer.
 enum { HD_OPENCL_BLOCK_BYTES = 1024 - 8, HD_CONSTANT_ALIGNMENT = 256 };
 
 // What an entry point reads of the block.
