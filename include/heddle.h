@@ -6,9 +6,11 @@
 #ifndef HEDDLE_H
 #define HEDDLE_H
 
+#include "heddle/atomic.h"
 #include "heddle/constant.h"
 #include "heddle/device.h"
 #include "heddle/event.h"
+#include "heddle/group.h"
 #include "heddle/kernel.h"
 #include "heddle/launch.h"
 #include "heddle/memory.h"

@@ -20,8 +20,8 @@ typedef struct hd_device_info {
     unsigned compute_units;    /**< Threads of the CPU; multiprocessors of a GPU. */
     size_t memory_bytes;       /**< In all, used or not. */
     size_t max_alloc_bytes;    /**< In one block. */
-    size_t max_group_size;     /**< The hardware's limit on the items of a work-group, or 0 if it has none. */
-    size_t local_memory_bytes; /**< The hardware's limit on a work-group's local memory, or 0 if it has none. */
+    size_t max_group_size;     /**< The most items of a work-group. A kernel may allow fewer. */
+    size_t local_memory_bytes; /**< The most local memory of a work-group. */
 } hd_device_info;
 
 /** Counts the visible devices. That loads their drivers. It fails if a variable that hides devices is malformed. */

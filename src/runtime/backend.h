@@ -49,6 +49,7 @@ typedef struct {
         void *handle;
         hd_native_entry *native;
     } entries[HD_ENTRY_KINDS];
+    _Atomic uint32_t most_group_items; // by the driver; 0 until it was asked
 } hd_function;
 
 struct hd_backend {
@@ -81,7 +82,12 @@ struct hd_backend {
     hd_space (*locate)(const void *pointer, unsigned *ordinal);
 
     hd_status (*copy)(hd_device *, void *stream, void *to, const void *from, size_t bytes);
-    // The range is not empty. The back end sets the block's origin and extent, if it uses them.
+    // Optional, each. The most items that a group of the kernel may have, and how many such groups one compute unit
+    // runs at once.
+    hd_status (*limit_group)(hd_device *, const hd_function *function, unsigned *items);
+    hd_status (*count_resident_groups)(hd_device *, const hd_function *function, unsigned items, unsigned *groups);
+    // The range is not empty, and its groups are within the limits. The back end sets the block's origin and extent, if
+    // it uses them.
     hd_status (*launch)(hd_device *, void *stream, const hd_function *function, hd_launch_block *block);
 
     // Optional, as a group. A back end without them finishes each copy and launch before it returns.
@@ -107,6 +113,13 @@ static inline unsigned hd_type_of(const hd_device *device) { return device->info
 
 static inline bool hd_has_streams(const hd_device *device) { return device->backend->stream_create; }
 
+static inline bool hd_uses_groups(const hd_function *function) { return function->traits->uses & HD_USES_GROUPS; }
+
+static inline uint64_t hd_group_items(const hd_launch_block *block) {
+    return (uint64_t)block->group[0] * block->group[1] * block->group[2];
+}
+
+// Or of groups, for a kernel that uses them.
 static inline uint64_t hd_item_count(const hd_launch_block *block) {
     return block->size[0] * block->size[1] * block->size[2];
 }

@@ -3,15 +3,14 @@
 #include "runtime/constants.h"
 #include "runtime/devices.h"
 #include "runtime/messages.h"
+#include "runtime/misuse.h"
 #include "runtime/module.h"
 #include "runtime/queue.h"
+#include "runtime/shape.h"
 
 #include <heddle/launch.h>
-#include <stdio.h>
 
 HD_API_ void *hd_kernel_arguments_(const hd_kernel_record *kernel);
-HD_API_ size_t hd_global_id(unsigned dimension);
-HD_API_ size_t hd_global_size(unsigned dimension);
 
 enum { MOST_NESTED_LAUNCHES = 32 };
 
@@ -32,12 +31,6 @@ static begun_launch *launch_at(unsigned depth) {
     return &this_thread.stack[depth < MOST_NESTED_LAUNCHES ? depth : MOST_NESTED_LAUNCHES];
 }
 
-// There is no queue to hold these errors, and nobody to return them to.
-static void report_misuse(const char *message) {
-    hd_fail(HD_ERROR_ARGUMENT, "%s", message);
-    fprintf(stderr, "heddle: %s\n", message);
-}
-
 void hd_launch_begin_(hd_queue *queue, hd_shape shape) {
     *launch_at(this_thread.depth++) = (begun_launch){queue, shape, NULL, 0};
 }
@@ -48,11 +41,9 @@ void *hd_kernel_arguments_(const hd_kernel_record *kernel) {
         launch->kernel = kernel;
         launch->stub_calls++;
     } else {
-        char message[HD_MESSAGE_BYTES];
-        snprintf(message, sizeof message,
-                 "kernel '%s' was called directly, and did not run; use hd_launch(queue, range, kernel, arguments...)",
-                 hd_kernel_name(kernel));
-        report_misuse(message);
+        hd_report_misuse(
+            "kernel '%s' was called directly, and did not run; use hd_launch(queue, range, kernel, arguments...)",
+            hd_kernel_name(kernel));
     }
     return this_thread.block.arguments;
 }
@@ -63,20 +54,11 @@ static hd_status fail_not_a_kernel(const char *call) {
                    call);
 }
 
-static hd_status count_items(const size_t size[3], const char *kernel, uint64_t *items) {
-    bool overflows = __builtin_mul_overflow(size[0], size[1], items) || __builtin_mul_overflow(*items, size[2], items);
-    if (!size[0] || !size[1] || !size[2])
-        *items = 0;
-    else if (overflows || *items > INT64_MAX)
-        return hd_fail(HD_ERROR_ARGUMENT,
-                       "the range %zu x %zu x %zu of kernel '%s' has 2^63 items or more; look for a negative size",
-                       size[0], size[1], size[2], kernel);
-    return HD_OK;
-}
-
 static hd_status run(const begun_launch *launch, const hd_signature *signature, const hd_function *function,
                      hd_launch_block *block) {
     hd_queue *queue = launch->queue;
+    TRY(hd_apply_shape(&launch->shape, queue->device, function, block));
+    if (!hd_item_count(block)) return HD_OK;
     uint32_t uses = function->traits->uses;
     if (uses & HD_USES_CONSTANTS) TRY(hd_constants_attach(queue, launch->kernel, block));
     if (uses & HD_USES_MESSAGES) TRY(hd_messages_attach(queue, signature, block));
@@ -97,12 +79,7 @@ static hd_status submit(const begun_launch *launch) {
     const hd_signature *signature;
     const hd_function *function;
     TRY(hd_module_prepare(launch->kernel, device, &signature, &function));
-    uint64_t items;
-    TRY(count_items(launch->shape.items_, signature->name, &items));
-    if (!items) return HD_OK;
-
     hd_launch_block *block = &this_thread.block;
-    for (int d = 0; d < 3; d++) block->size[d] = launch->shape.items_[d];
     hd_status status = run(launch, signature, function, block);
     if (status == HD_OK) return HD_OK;
     return hd_prefix_error(status, "cannot launch kernel '%s' on %s", signature->name, device->id);
@@ -115,25 +92,23 @@ hd_status hd_launch_end_(void) {
     return hd_queue_end(launch->queue, submit(launch));
 }
 
-bool hd_can_launch_(hd_queue *queue, void (*stub)(void)) {
-    if (!queue) return hd_fail_no_queue("hd_can_launch") == HD_OK;
+static hd_status look_up(hd_queue *queue, void (*stub)(void), const char *call, const hd_function **function) {
+    if (!queue) return hd_fail_no_queue(call);
     const hd_kernel_record *kernel = hd_find_kernel(stub);
-    if (!kernel) return fail_not_a_kernel("hd_can_launch") == HD_OK;
+    if (!kernel) return fail_not_a_kernel(call);
+    TRY(hd_device_check_fork(queue->device));
     const hd_signature *signature;
+    return hd_module_prepare(kernel, queue->device, &signature, function);
+}
+
+bool hd_can_launch_(hd_queue *queue, void (*stub)(void)) {
     const hd_function *function;
-    return hd_device_check_fork(queue->device) == HD_OK &&
-           hd_module_prepare(kernel, queue->device, &signature, &function) == HD_OK;
+    return look_up(queue, stub, "hd_can_launch", &function) == HD_OK;
 }
 
-size_t hd_global_id(unsigned dimension) {
-    (void)dimension;
-    report_misuse("hd_global_id was called on the host; call it only from a function marked HD_KERNEL, or its helpers");
-    return 0;
-}
-
-size_t hd_global_size(unsigned dimension) {
-    (void)dimension;
-    report_misuse(
-        "hd_global_size was called on the host; call it only from a function marked HD_KERNEL, or its helpers");
-    return 1;
+hd_status hd_kernel_query_(hd_queue *queue, void (*stub)(void), hd_query query, size_t *answer) {
+    if (!answer) return hd_fail(HD_ERROR_ARGUMENT, "hd_kernel_query needs the address of a size_t, not NULL");
+    const hd_function *function = NULL;
+    TRY(look_up(queue, stub, "hd_kernel_query", &function));
+    return hd_answer_query(queue->device, function, query, answer);
 }

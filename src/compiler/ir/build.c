@@ -144,10 +144,10 @@ LLVMValueRef end_loop(const counted_loop *loop) {
     return back;
 }
 
-// Gives the loop a property, in which !0 is a new access group, and returns that group. Only the parser can make
+// Gives the loop properties, in which !0 is a new access group, and returns that group. Only the parser can make
 // distinct metadata.
-static LLVMMetadataRef set_loop_property(LLVMValueRef back_branch, const char *property) {
-    const char *text = format("!marks = !{!0, !1}\n!0 = distinct !{}\n!1 = distinct !{!1, !{%s}}\n", property);
+static LLVMMetadataRef set_loop_properties(LLVMValueRef back_branch, const char *properties) {
+    const char *text = format("!marks = !{!0, !1}\n!0 = distinct !{}\n!1 = distinct !{!1, %s}\n", properties);
     LLVMModuleRef parsed;
     char *complaint;
     LLVMParseIRInContext2(ir.context, LLVMCreateMemoryBufferWithMemoryRange(text, strlen(text), "", true), &parsed,
@@ -158,9 +158,17 @@ static LLVMMetadataRef set_loop_property(LLVMValueRef back_branch, const char *p
     return LLVMValueAsMetadata(marks[0]);
 }
 
-void forbid_unrolling(LLVMValueRef back_branch) { set_loop_property(back_branch, "!\"llvm.loop.unroll.disable\""); }
+#define NO_UNROLLING "!{!\"llvm.loop.unroll.disable\"}"
+#define NO_INTERLEAVING "!{!\"llvm.loop.interleave.count\", i32 1}"
+#define PARALLEL "!{!\"llvm.loop.parallel_accesses\", !0}"
+
+void forbid_unrolling(LLVMValueRef back_branch) { set_loop_properties(back_branch, NO_UNROLLING); }
 
 void mark_parallel(LLVMValueRef body_call, LLVMValueRef back_branch) {
-    set_metadata(body_call, "llvm.access.group",
-                 set_loop_property(back_branch, "!\"llvm.loop.parallel_accesses\", !0"));
+    set_metadata(body_call, "llvm.access.group", set_loop_properties(back_branch, PARALLEL));
+}
+
+void mark_short(LLVMValueRef back_branch, value_list parallel_accesses) {
+    LLVMMetadataRef group = set_loop_properties(back_branch, NO_UNROLLING ", " NO_INTERLEAVING ", " PARALLEL);
+    FOR_EACH (each, parallel_accesses) set_metadata(*each, "llvm.access.group", group);
 }

@@ -87,5 +87,6 @@ void flatten_layout(LLVMModuleRef module) {
         else if (LLVMIsAAllocaInst(*each))
             flatten_slot(*each);
     }
-    FOR_EACH (each, globals) flatten_global(*each);
+    FOR_EACH (each, globals)
+        if (LLVMIsGlobalConstant(*each)) flatten_global(*each);
 }

@@ -81,6 +81,6 @@ static void make_item(LLVMModuleRef module, kernel *of) {
 
 void make_items(LLVMModuleRef module, kernel_list kernels) {
     FOR_EACH (each, kernels) make_item(module, each);
-    prepare_markers(module);
+    prepare_markers(module, kernels);
     run_passes(module, "thinlto-pre-link<O2>,globaldce", NULL);
 }

@@ -26,6 +26,8 @@ typedef LIST(kernel) kernel_list;
 
 enum { ITEM_BLOCK, ITEM_X, ITEM_Y, ITEM_Z, ITEM_PARAMETERS };
 
+static inline bool uses_groups(const kernel *of) { return of->uses & HD_USES_GROUPS; }
+
 // Every pass.
 bool is_marked_kernel(LLVMValueRef function);
 kernel_list find_kernels(LLVMModuleRef module); // sorted by name, with signatures
@@ -47,7 +49,8 @@ void resolve_markers(LLVMModuleRef module, kernel_list kernels);
 
 // Whether it is one of the functions in markers.h. They have meaning only in an item, so their callers are inlined.
 bool is_marker(LLVMValueRef function);
-void prepare_markers(LLVMModuleRef module);
+void prepare_markers(LLVMModuleRef module, kernel_list kernels);
+LLVMValueRef call_marker(const char *name, LLVMTypeRef result, LLVMValueRef *arguments, unsigned count);
 
 // Those that all targets share: with the plain entry point's name, and no wide one.
 hd_kernel_traits common_traits(const kernel *of);

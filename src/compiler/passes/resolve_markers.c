@@ -1,20 +1,47 @@
 // Replaces the functions of markers.h, which by now stand only in items, with the items' parameters and launch blocks.
 #include "compiler/ir/build.h"
 #include "compiler/markers.h"
-#include "compiler/passes/passes.h"
+#include "compiler/passes/atomics.h"
+#include "compiler/passes/groups.h"
 
 #include <llvm-c/DebugInfo.h>
 
 static LLVMValueRef block_of(const kernel *of) { return LLVMGetParam(of->item, ITEM_BLOCK); }
 
-static LLVMValueRef global_id(const kernel *of, unsigned d) { return LLVMGetParam(of->item, ITEM_X + d); }
-static LLVMValueRef global_size(const kernel *of, unsigned d) { return load_range_size(block_of(of), d); }
+static LLVMValueRef parameter(const kernel *of, unsigned d) { return LLVMGetParam(of->item, ITEM_X + d); }
+static LLVMValueRef range_size(const kernel *of, unsigned d) { return load_range_size(block_of(of), d); }
+
+static LLVMValueRef group_id(const kernel *of, unsigned d) {
+    (void)of;
+    return call_marker(GROUP_ID_FUNCTION, ir.i64, VALUES(int32(d)));
+}
+
+static LLVMValueRef local_size(const kernel *of, unsigned d) {
+    (void)of;
+    return call_marker(LOCAL_SIZE_FUNCTION, ir.i64, VALUES(int32(d)));
+}
+
+static LLVMValueRef in_items(const kernel *of, LLVMValueRef groups, unsigned d) {
+    LLVMValueRef items = LLVMBuildNUWMul(ir.builder, groups, local_size(of, d), "");
+    LLVMSetNSW(items, true);
+    return items;
+}
+
+static LLVMValueRef global_id(const kernel *of, unsigned d) {
+    return uses_groups(of) ? add_indices(in_items(of, group_id(of, d), d), parameter(of, d)) : parameter(of, d);
+}
+
+static LLVMValueRef global_size(const kernel *of, unsigned d) {
+    return uses_groups(of) ? in_items(of, range_size(of, d), d) : range_size(of, d);
+}
 
 static const struct {
     const char *name;
     LLVMValueRef (*in_dimension)(const kernel *of, unsigned d);
     int beyond;
-} indices[] = {{GLOBAL_ID_FUNCTION, global_id, 0}, {GLOBAL_SIZE_FUNCTION, global_size, 1}};
+} indices[] = {{GLOBAL_ID_FUNCTION, global_id, 0}, {GLOBAL_SIZE_FUNCTION, global_size, 1},
+               {LOCAL_ID_FUNCTION, parameter, 0},  {LOCAL_SIZE_FUNCTION, local_size, 1},
+               {GROUP_ID_FUNCTION, group_id, 0},   {GROUP_COUNT_FUNCTION, range_size, 1}};
 
 static void resolve_index(const kernel *of, LLVMValueRef call, size_t which) {
     LLVMValueRef dimension = LLVMGetOperand(call, 0), result = int64(indices[which].beyond);
@@ -23,18 +50,14 @@ static void resolve_index(const kernel *of, LLVMValueRef call, size_t which) {
     replace_instruction(call, result);
 }
 
+static void resolve_fence(LLVMValueRef call, const char *scope) {
+    build_fence(LLVMAtomicOrderingSequentiallyConsistent, scope);
+    LLVMInstructionEraseFromParent(call);
+}
+
 static void resolve_field(kernel *of, LLVMValueRef call, size_t offset, uint32_t use) {
     of->uses |= use;
     replace_instruction(call, load_at(LLVMTypeOf(call), block_of(of), offset, HD_BLOCK_ALIGNMENT));
-}
-
-// It does not return, so `unreachable` follows it.
-static void resolve_stop(LLVMValueRef call) {
-    LLVMBasicBlockRef block = LLVMGetInstructionParent(call);
-    LLVMInstructionEraseFromParent(LLVMGetBasicBlockTerminator(block));
-    LLVMInstructionEraseFromParent(call);
-    move_to(block);
-    LLVMBuildRetVoid(ir.builder);
 }
 
 static void resolve(kernel *of, LLVMValueRef call) {
@@ -45,10 +68,13 @@ static void resolve(kernel *of, LLVMValueRef call) {
     if (equals(name, MESSAGES_FUNCTION)) resolve_field(of, call, offsetof(hd_launch_block, messages), HD_USES_MESSAGES);
     if (equals(name, CONSTANTS_FUNCTION))
         resolve_field(of, call, offsetof(hd_launch_block, constants), HD_USES_CONSTANTS);
-    if (equals(name, STOP_FUNCTION)) resolve_stop(call);
+    if (equals(name, FENCE_FUNCTION)) resolve_fence(call, "");
+    if (equals(name, GROUP_FENCE_FUNCTION)) resolve_fence(call, GROUP_SCOPE);
+    if (equals(name, STOP_FUNCTION) && !uses_groups(of)) return_instead(call);
 }
 
 void resolve_markers(LLVMModuleRef module, kernel_list kernels) {
+    note_barrier_places(module);
     LLVMStripModuleDebugInfo(module);
     LLVMSetCurrentDebugLocation2(ir.builder, NULL);
     FOR_EACH (of, kernels) {

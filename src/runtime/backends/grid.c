@@ -71,6 +71,16 @@ hd_grid_plan hd_plan_regular_grid(const hd_device *device, const uint64_t size[3
     return plan;
 }
 
+hd_grid_plan hd_plan_group_grid(const hd_launch_block *block, const unsigned most_groups[3]) {
+    hd_grid_plan plan = {.entry = HD_ENTRY_PLAIN};
+    for (int d = 0; d < 3; d++) {
+        plan.group[d] = block->group[d];
+        plan.group_items[d] = 1;
+        plan.grid_items[d] = hd_min(most_groups[d], MOST_GRID_ITEMS / plan.group[d]);
+    }
+    return plan;
+}
+
 void hd_grid_measure(const hd_grid_plan *plan, hd_launch_block *block, unsigned groups[3]) {
     for (int d = 0; d < 3; d++) {
         block->extent[d] = (uint32_t)hd_min(block->size[d] - block->origin[d], plan->grid_items[d]);

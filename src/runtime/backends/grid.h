@@ -19,6 +19,9 @@ hd_grid_plan hd_plan_grid(const hd_device *device, const hd_kernel_traits *trait
 hd_grid_plan hd_plan_regular_grid(const hd_device *device, const uint64_t size[3], size_t most_items,
                                   const size_t most_sides[3]);
 
+// For a kernel that uses groups, whose launch block counts those.
+hd_grid_plan hd_plan_group_grid(const hd_launch_block *block, const unsigned most_groups[3]);
+
 // Sets the block's extent, and gives the groups, of the grid that starts at its origin.
 void hd_grid_measure(const hd_grid_plan *plan, hd_launch_block *block, unsigned groups[3]);
 

@@ -1,45 +1,16 @@
 // The AMD target: a linked code object, which HIP loads as it is.
 #include "compiler/ir/build.h"
+#include "compiler/passes/atomics.h"
 #include "compiler/support/process.h"
 #include "compiler/support/report.h"
+#include "compiler/targets/amdgpu/dialect.h"
 #include "compiler/targets/amdgpu/divisions.h"
-#include "compiler/targets/gpu/entries.h"
 #include "compiler/targets/target.h"
 
 #include <llvm-c/Target.h>
 #include <string.h>
 
 #define TRIPLE "amdgcn-amd-amdhsa"
-
-enum {
-    CONSTANT_SPACE = 4,
-    HIDDEN_GROUP_SIZES = 12, // where three 16-bit sizes lie among the arguments that the runtime adds
-};
-
-static LLVMValueRef read_index(gpu_index which, unsigned dimension) {
-    if (which != GROUP_SIZE)
-        return call_named(
-            format("llvm.amdgcn.%s.id.%c", which == THREAD_IN_GROUP ? "workitem" : "workgroup", "xyz"[dimension]),
-            ir.i32, NULL, 0);
-
-    // Whole words, since only those can be loaded once for all lanes.
-    LLVMValueRef hidden = call_named("llvm.amdgcn.implicitarg.ptr", pointer_to(CONSTANT_SPACE), NULL, 0);
-    LLVMValueRef pair = load_at(ir.i32, hidden, HIDDEN_GROUP_SIZES + 4 * (dimension / 2), 8);
-    return both(LLVMBuildLShr(ir.builder, pair, int32(16 * (dimension % 2)), ""), int32(UINT16_MAX));
-}
-
-static void mark_entry(LLVMValueRef entry, const kernel *of) {
-    LLVMSetFunctionCallConv(entry, LLVMAMDGPUKERNELCallConv);
-    LLVMSetVisibility(entry, LLVMProtectedVisibility);
-    add_type_attribute(entry, 1, "byref", LLVMArrayType2(ir.i8, block_bytes(of)));
-    set_string_attribute(entry, "amdgpu-flat-work-group-size", format("1,%d", HD_GROUP_THREADS));
-    set_string_attribute(entry, "uniform-work-group-size", "true");
-
-    // Each would be a hidden argument for the runtime to set up. The first fails on hosts without PCIe atomics.
-    static const char *const unused[] = {"hostcall-ptr", "heap-ptr", "multigrid-sync-arg", "default-queue",
-                                         "completion-action"};
-    for (size_t i = 0; i < COUNT_OF(unused); i++) set_string_attribute(entry, format("amdgpu-no-%s", unused[i]), "");
-}
 
 // The builder takes the stack's address space from the data layout. Marks of lifetime must name the slot itself.
 static void move_slot(LLVMValueRef slot) {
@@ -64,7 +35,8 @@ static void move_to_address_spaces(LLVMModuleRef module) {
         FOR_EACH_INSTRUCTION (each, function)
             if (LLVMIsAAllocaInst(each)) APPEND(slots, each);
     FOR_EACH (each, slots) move_slot(*each);
-    FOR_EACH (each, globals) replace_global(*each, LLVMGetInitializer(*each), CONSTANT_SPACE);
+    FOR_EACH (each, globals)
+        if (LLVMTypeOf(*each) == ir.pointer) replace_global(*each, LLVMGetInitializer(*each), CONSTANT_SPACE);
 }
 
 // "gfx90a:xnack+" and "-mno-cumode" give "+xnack,-cumode".
@@ -100,7 +72,8 @@ image_list lower_for_amdgpu(const target_job *job) {
     const hd_architecture *architecture = job->target.architecture;
     LLVMTargetMachineRef machine = create_machine(TRIPLE, architecture->name, features_for(job));
     inline_everything(job->module, job->kernels);
-    static const gpu_dialect dialect = {read_index, mark_entry, CONSTANT_SPACE};
+    scope_atomics(job->module, "agent", GROUP_SCOPE);
+    gpu_dialect dialect = amdgpu_dialect(architecture, job->options);
     hd_kernel_traits *traits = build_gpu_entries(job->kernels, &dialect);
 
     flatten_layout(job->module);

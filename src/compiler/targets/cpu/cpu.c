@@ -1,4 +1,5 @@
 // The CPU target: one copy of the entry points for each x86-64 level.
+#include "compiler/passes/local_memory.h"
 #include "compiler/targets/cpu/entries.h"
 #include "compiler/targets/target.h"
 
@@ -44,6 +45,7 @@ image_list lower_for_cpu(const target_job *job) {
 
     hd_kernel_traits *traits = NEW_ARRAY(hd_kernel_traits, job->kernels.count);
     for (size_t k = 0; k < job->kernels.count; k++) traits[k] = build_cpu_entries(&job->kernels.items[k]);
+    delete_locals(job->module);
     // The copies share their constants.
     FOR_EACH_GLOBAL (global, job->module) LLVMSetLinkage(global, LLVMLinkOnceODRLinkage);
     verify_module(job->module, "entries");

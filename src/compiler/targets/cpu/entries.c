@@ -2,72 +2,15 @@
 
 #include "compiler/ir/build.h"
 #include "compiler/passes/lockstep.h"
+#include "compiler/targets/cpu/groups/entry.h"
+#include "compiler/targets/cpu/rows.h"
 
 // Beyond this an item is bound by arithmetic and not by memory, or its copies would slow the compile.
 enum { CACHE_LINE = 64, MOST_STREAMING_COST = 64, MOST_PACK_COST = 1024 };
 
-// The part of one row that an entry point's span covers.
-typedef struct {
-    LLVMValueRef block, y, z;
-    LLVMValueRef first, end; // in x
-    LLVMValueRef number;     // of the item at x = 0
-
-    LLVMValueRef entry_end;
-    LLVMBasicBlockRef head;
-} row_walk;
-
-static LLVMValueRef begin_entry(const kernel *of, hd_entry_kind kind) {
-    LLVMValueRef entry = begin_function(LLVMGetGlobalParent(of->item), entry_name(of, kind), ir.void_type,
-                                        TYPES(ir.pointer, ir.i64, ir.i64, ir.pointer));
-    LLVMSetLinkage(entry, LLVMExternalLinkage);
-    add_attribute(entry, LLVMAttributeFunctionIndex, "noinline", 0);
-    mark_block_parameter(entry, of);
-    return entry;
-}
-
-static LLVMValueRef phi_from(LLVMValueRef value, LLVMBasicBlockRef block) {
-    LLVMValueRef phi = LLVMBuildPhi(ir.builder, ir.i64, "");
-    LLVMAddIncoming(phi, &value, &block, 1);
-    return phi;
-}
-
-// The span is not empty.
-static row_walk begin_rows(LLVMValueRef entry) {
-    row_walk row = {.block = LLVMGetParam(entry, 0), .entry_end = LLVMGetParam(entry, 2)};
-    LLVMValueRef begin = LLVMGetParam(entry, 1), width = load_range_size(row.block, 0),
-                 height = load_range_size(row.block, 1);
-    LLVMValueRef rows = LLVMBuildUDiv(ir.builder, begin, width, ""),
-                 layers = LLVMBuildUDiv(ir.builder, rows, height, "");
-    LLVMValueRef number = multiply(rows, width), x = subtract(begin, number),
-                 y = subtract(rows, multiply(layers, height));
-    LLVMBasicBlockRef before = LLVMGetInsertBlock(ir.builder);
-    row.head = new_block("row");
-    LLVMBuildBr(ir.builder, row.head);
-
-    move_to(row.head);
-    row.number = phi_from(number, before);
-    row.first = phi_from(x, before);
-    row.y = phi_from(y, before);
-    row.z = phi_from(layers, before);
-    row.end = lesser(width, subtract(row.entry_end, row.number));
-    return row;
-}
-
-static void end_rows(const row_walk *row) {
-    LLVMValueRef number = add(row->number, load_range_size(row->block, 0)), y = add(row->y, int64(1));
-    LLVMValueRef ends_layer = compare(y, LLVMIntEQ, load_range_size(row->block, 1));
-    LLVMValueRef phis[] = {row->number, row->first, row->y, row->z};
-    LLVMValueRef next[] = {number, int64(0), choose(ends_layer, int64(0), y),
-                           add(row->z, LLVMBuildZExt(ir.builder, ends_layer, ir.i64, ""))};
-    LLVMBasicBlockRef here = LLVMGetInsertBlock(ir.builder), done = new_block("done");
-    for (size_t i = 0; i < COUNT_OF(phis); i++) LLVMAddIncoming(phis[i], &next[i], &here, 1);
-    LLVMBuildCondBr(ir.builder, compare(number, LLVMIntULT, row->entry_end), row->head, done);
-    move_to(done);
-}
-
 static LLVMValueRef build_plain_entry(const item_analysis *analysis) {
     const kernel *of = analysis->of;
-    LLVMValueRef entry = begin_entry(of, HD_ENTRY_PLAIN);
+    LLVMValueRef entry = begin_cpu_entry(of, HD_ENTRY_PLAIN);
     row_walk row = begin_rows(entry);
     counted_loop items = begin_loop(row.first, row.end, int64(1));
     LLVMValueRef item_call = call(of->item, VALUES(row.block, items.index, row.y, row.z));
@@ -114,7 +57,7 @@ static void run_plainly(LLVMValueRef plain_entry, const row_walk *row, LLVMValue
 static void build_streaming_entry(const lockstep_plan *plan, unsigned lanes, LLVMValueRef plain_entry) {
     packing how = {lanes, CACHE_LINE, .aligns_loads = false, .bypasses_cache = true};
     LLVMValueRef find_lead = build_lead_finder(plan, how), packed = build_packed(plan, how);
-    row_walk row = begin_rows(begin_entry(plan->analysis->of, HD_ENTRY_WIDE));
+    row_walk row = begin_rows(begin_cpu_entry(plan->analysis->of, HD_ENTRY_WIDE));
 
     LLVMValueRef lead = call(find_lead, VALUES(row.block, row.y, row.z));
     LLVMValueRef aligned = add(row.first, both(subtract(lead, row.first), int64(lanes - 1)));
@@ -147,6 +90,7 @@ static uint32_t streamed_bytes(const lockstep_plan *plan) {
 }
 
 hd_kernel_traits build_cpu_entries(const kernel *of) {
+    if (uses_groups(of)) return build_cpu_group_entry(of);
     item_analysis *analysis = analyze_item(of);
     hd_kernel_traits traits = common_traits(of);
     traits.item_cost = analysis->has_loops_or_calls ? 0 : analysis->cost;

@@ -1,6 +1,7 @@
 #include "compiler/targets/gpu/entries.h"
 
 #include "compiler/ir/build.h"
+#include "compiler/passes/local_memory.h"
 #include "compiler/passes/lockstep.h"
 
 #include <stdlib.h>
@@ -35,15 +36,19 @@ static LLVMValueRef group_start(const gpu_dialect *dialect, unsigned dimension, 
     return multiply(multiply(group, dialect->read_index(GROUP_SIZE, dimension)), int32(lanes));
 }
 
-static thread_place begin_entry(const kernel *of, hd_entry_kind kind, unsigned lanes, const gpu_dialect *dialect) {
+LLVMValueRef begin_gpu_entry(const kernel *of, hd_entry_kind kind, const gpu_dialect *dialect) {
     LLVMValueRef entry = begin_function(LLVMGetGlobalParent(of->item), entry_name(of, kind), ir.void_type,
                                         TYPES(pointer_to(dialect->block_space)));
     LLVMSetLinkage(entry, LLVMExternalLinkage);
     set_string_attribute(entry, "no-builtins", "");
     mark_block_parameter(entry, of);
     dialect->mark_entry(entry, of);
+    return cast_pointer(LLVMGetParam(entry, 0), GENERIC_SPACE);
+}
 
-    thread_place place = {.block = cast_pointer(LLVMGetParam(entry, 0), GENERIC_SPACE), .done = new_block("done")};
+static thread_place begin_entry(const kernel *of, hd_entry_kind kind, unsigned lanes, const gpu_dialect *dialect) {
+    thread_place place = {.block = begin_gpu_entry(of, kind, dialect)};
+    place.done = new_block("done");
     place.group_start = group_start(dialect, 0, lanes);
     place.thread = dialect->read_index(THREAD_IN_GROUP, 0);
     place.group_width = dialect->read_index(GROUP_SIZE, 0);
@@ -170,6 +175,11 @@ static void mark_arguments_global(const kernel *of) {
 static hd_kernel_traits build_entries(const kernel *of, const gpu_dialect *dialect) {
     mark_arguments_global(of);
     hd_kernel_traits traits = common_traits(of);
+    traits.subgroup_size = dialect->subgroup_size;
+    if (uses_groups(of)) {
+        build_gpu_group_entry(of, dialect, &traits);
+        return traits;
+    }
     build_plain_entry(of, dialect);
     item_analysis *analysis = analyze_item(of);
     const lockstep_plan *plan = plan_lockstep(analysis);
@@ -190,5 +200,6 @@ static hd_kernel_traits build_entries(const kernel *of, const gpu_dialect *diale
 hd_kernel_traits *build_gpu_entries(kernel_list kernels, const gpu_dialect *dialect) {
     hd_kernel_traits *traits = NEW_ARRAY(hd_kernel_traits, kernels.count);
     for (size_t k = 0; k < kernels.count; k++) traits[k] = build_entries(&kernels.items[k], dialect);
+    delete_locals(LLVMGetGlobalParent(kernels.items[0].item));
     return traits;
 }

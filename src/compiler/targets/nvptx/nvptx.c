@@ -1,8 +1,8 @@
 // The NVIDIA target: PTX, and a cubin where ptxas can make one.
-#include "compiler/ir/build.h"
-#include "compiler/targets/gpu/entries.h"
+#include "compiler/passes/atomics.h"
 #include "compiler/targets/nvptx/assembly.h"
 #include "compiler/targets/nvptx/circles.h"
+#include "compiler/targets/nvptx/dialect.h"
 #include "compiler/targets/nvptx/ptxas.h"
 #include "compiler/targets/target.h"
 
@@ -10,18 +10,6 @@
 #include <llvm-c/Target.h>
 
 #define TRIPLE "nvptx64-nvidia-cuda"
-
-static LLVMValueRef read_index(gpu_index which, unsigned dimension) {
-    static const char *const registers[] = {
-        [THREAD_IN_GROUP] = "tid", [GROUP_IN_GRID] = "ctaid", [GROUP_SIZE] = "ntid"};
-    return call_named(format("llvm.nvvm.read.ptx.sreg.%s.%c", registers[which], "xyz"[dimension]), ir.i32, NULL, 0);
-}
-
-static void mark_entry(LLVMValueRef entry, const kernel *of) {
-    LLVMSetFunctionCallConv(entry, LLVMPTXKernelCallConv);
-    set_string_attribute(entry, "nvvm.maxntid", format("%d", HD_GROUP_THREADS));
-    add_type_attribute(entry, 1, "byval", LLVMArrayType2(ir.i8, block_bytes(of)));
-}
 
 image_list lower_for_nvptx(const target_job *job) {
     LLVMInitializeNVPTXTargetInfo();
@@ -38,8 +26,9 @@ image_list lower_for_nvptx(const target_job *job) {
     LLVMTargetMachineRef machine = create_machine(TRIPLE, architecture->name, format("+ptx%u", version));
     retarget(job->module, machine);
 
-    static const gpu_dialect dialect = {read_index, mark_entry, GENERIC_SPACE};
-    hd_kernel_traits *traits = build_gpu_entries(job->kernels, &dialect);
+    hd_kernel_traits *traits = build_gpu_entries(job->kernels, &nvptx_dialect);
+    relax_atomics(job->module);
+    scope_atomics(job->module, "device", "block");
     verify_module(job->module, "entries");
     run_passes(job->module, "default<O3>", machine);
     dump_module(job->module, "optimized");

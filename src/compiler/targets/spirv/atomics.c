@@ -1,5 +1,6 @@
 // OpenCL promises atomics only on integers of 32 and 64 bits, and the back end turns atomic loads and stores into plain
 // ones. The others become loops around a compare-and-swap of the word that holds them.
+#include "compiler/passes/atomics.h"
 #include "compiler/ir/build.h"
 #include "compiler/targets/spirv/passes.h"
 
@@ -122,8 +123,19 @@ static void expand(LLVMValueRef instruction) {
     LLVMInstructionEraseFromParent(instruction);
 }
 
+// The back end's own fence names no memory, and so orders none.
+static void expand_fence(LLVMValueRef fence) {
+    LLVMPositionBuilderBefore(ir.builder, fence);
+    uint32_t order =
+        LLVMGetOrdering(fence) == LLVMAtomicOrderingSequentiallyConsistent ? SPIRV_SEQUENTIAL : SPIRV_ACQUIRE_RELEASE;
+    call_builtin(
+        "_Z21__spirv_MemoryBarrierii", ir.void_type,
+        VALUES(int32(is_device_wide(fence) ? SPIRV_DEVICE_SCOPE : SPIRV_GROUP_SCOPE), int32(order | SPIRV_ALL_MEMORY)));
+    LLVMInstructionEraseFromParent(fence);
+}
+
 void expand_atomics(LLVMModuleRef module) {
     value_list instructions = instructions_of(module);
     FOR_EACH (each, instructions)
-        if (LLVMIsAtomic(*each) && !LLVMIsAFenceInst(*each)) expand(*each);
+        if (LLVMIsAtomic(*each)) (LLVMIsAFenceInst(*each) ? expand_fence : expand)(*each);
 }

@@ -1,6 +1,7 @@
 // Copies a function, one instruction at a time. Each value of the original becomes a list of parts: an integer's limbs,
 // an aggregate's fields, or the value itself.
 #include "compiler/ir/build.h"
+#include "compiler/ir/flow.h"
 #include "compiler/passes/accesses.h"
 #include "compiler/targets/spirv/integers.h"
 #include "compiler/targets/spirv/passes.h"
@@ -214,6 +215,8 @@ static parts translate_choice(LLVMValueRef original) {
 }
 
 static parts translate_call(LLVMValueRef original) {
+    if (is_call_of(original, LOCAL_BASE_FUNCTION))
+        return single(cast_pointer(LLVMGetParam(copy.function, 2), SPIRV_GENERIC));
     if (!calls_intrinsic(original, "ctpop.* ctlz.* cttz.*")) return single(clone(original));
     const char *name = name_of(callee_of(original)) + strlen("llvm.");
     return integer_count_bits(copy_text(name, strcspn(name, ".")), bits_operand(original, 0)).limbs;

@@ -5,7 +5,18 @@
 #include "compiler/support/file.h"
 
 // The address spaces of SPIR-V.
-enum { SPIRV_PRIVATE = 0, SPIRV_GLOBAL = 1, SPIRV_GENERIC = 4 };
+enum { SPIRV_PRIVATE = 0, SPIRV_GLOBAL = 1, SPIRV_LOCAL = 3, SPIRV_GENERIC = 4 };
+
+// Its scopes, and its memory semantics: two orders, and local with global memory.
+enum { SPIRV_DEVICE_SCOPE = 1, SPIRV_GROUP_SCOPE = 2 };
+enum { SPIRV_ACQUIRE_RELEASE = 0x8, SPIRV_SEQUENTIAL = 0x10, SPIRV_ALL_MEMORY = 0x300 };
+
+// Calls one of the functions that OpenCL's drivers supply, by its mangled name.
+LLVMValueRef call_builtin(const char *name, LLVMTypeRef result, LLVMValueRef *arguments, unsigned count);
+
+// Gives the bytes of the item's variables, which come first in local memory. Until `legalize`, a call finds that.
+#define LOCAL_BASE_FUNCTION "hd.local_base"
+uint32_t lower_group_item(const kernel *of);
 
 // These two leave calls of helpers that must then be inlined.
 void expand_block_operations(LLVMModuleRef module); // memcpy, memmove and memset

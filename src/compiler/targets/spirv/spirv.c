@@ -2,6 +2,8 @@
 // for whole groups: it does not test its index in dimension 0, which would cost a CPU a mask on every store.
 #include "compiler/ir/build.h"
 #include "compiler/passes/accesses.h"
+#include "compiler/passes/atomics.h"
+#include "compiler/passes/local_memory.h"
 #include "compiler/support/process.h"
 #include "compiler/targets/spirv/passes.h"
 #include "compiler/targets/target.h"
@@ -12,22 +14,30 @@
 
 enum { MOST_WIDE_COST = 200 }; // beyond, the masks matter less than the driver's time for a second copy
 
-static LLVMValueRef read_global_id(unsigned dimension) {
-    LLVMValueRef id = call_named("_Z13get_global_idj", ir.i64, VALUES(int32(dimension)));
-    LLVMSetFunctionCallConv(callee_of(id), LLVMSPIRFUNCCallConv);
-    LLVMSetInstructionCallConv(id, LLVMSPIRFUNCCallConv);
-    return id;
-}
-
-// void (ptr block): one item of the grid, still in the host's terms. Indices keep their 64 bits, or a driver for a CPU
-// could not tell that neighbours' addresses are adjacent.
-static LLVMValueRef build_draft(const kernel *of, hd_entry_kind kind) {
+// void (ptr block): one item of the grid, still in the host's terms.
+static LLVMValueRef begin_draft(const kernel *of) {
     LLVMValueRef draft = begin_function(LLVMGetGlobalParent(of->item), "hd.draft", ir.void_type, TYPES(ir.pointer));
     LLVMSetLinkage(draft, LLVMExternalLinkage);
     mark_block_parameter(draft, of);
+    return draft;
+}
+
+static LLVMValueRef build_group_draft(const kernel *of, hd_kernel_traits *traits) {
+    traits->local_bytes = traits->spare_bytes = lower_group_item(of);
+    LLVMValueRef draft = begin_draft(of), arguments[ITEM_PARAMETERS] = {LLVMGetParam(draft, 0)};
+    for (unsigned d = 0; d < 3; d++)
+        arguments[ITEM_X + d] = call_builtin("_Z12get_local_idj", ir.i64, VALUES(int32(d)));
+    call(of->item, arguments, ITEM_PARAMETERS);
+    LLVMBuildRetVoid(ir.builder);
+    return draft;
+}
+
+// Indices keep their 64 bits, or a driver for a CPU could not tell that neighbours' addresses are adjacent.
+static LLVMValueRef build_draft(const kernel *of, hd_entry_kind kind) {
+    LLVMValueRef draft = begin_draft(of);
     LLVMValueRef block = LLVMGetParam(draft, 0), index[3], is_inside = LLVMConstInt(ir.i1, 1, false);
     for (unsigned d = 0; d < 3; d++) {
-        LLVMValueRef id = read_global_id(d);
+        LLVMValueRef id = call_builtin("_Z13get_global_idj", ir.i64, VALUES(int32(d)));
         if (d || kind == HD_ENTRY_PLAIN)
             is_inside = both(compare(id, LLVMIntULT, resize(load_grid_extent(block, d), 64, false)), is_inside);
         index[d] = add_indices(load_grid_origin(block, d), id);
@@ -50,8 +60,11 @@ static bool may_drop_mask(const kernel *of) {
 // image/abi.h describes its parameters.
 static void build_entry(const kernel *of, hd_entry_kind kind, LLVMValueRef draft, const constant_pool *pool) {
     bool is_by_value = block_bytes(of) <= HD_OPENCL_BLOCK_BYTES;
-    LLVMValueRef entry = begin_function(LLVMGetGlobalParent(draft), entry_name(of, kind), ir.void_type,
-                                        TYPES(pointer_to(is_by_value ? SPIRV_PRIVATE : SPIRV_GLOBAL), ir.i64));
+    LLVMTypeRef parameters[] = {pointer_to(is_by_value ? SPIRV_PRIVATE : SPIRV_GLOBAL), ir.i64,
+                                pointer_to(SPIRV_LOCAL)};
+    LLVMValueRef entry = begin_function(LLVMGetGlobalParent(draft), entry_name(of, kind), ir.void_type, parameters,
+                                        uses_groups(of) ? 3 : 2);
+    if (uses_groups(of)) add_attribute(entry, 3, "align", HD_LOCAL_ALIGNMENT);
     LLVMSetLinkage(entry, LLVMExternalLinkage);
     LLVMSetFunctionCallConv(entry, LLVMSPIRKERNELCallConv);
     if (is_by_value)
@@ -84,6 +97,7 @@ static void simplify(LLVMModuleRef module, LLVMTargetMachineRef machine) {
     run_passes(module, "always-inline,globaldce,function(sroa,early-cse,instcombine<no-verify-fixpoint>,simplifycfg)",
                NULL);
     expand_block_operations(module);
+    relax_atomics(module);
     expand_atomics(module);
     run_passes(module, "always-inline,globaldce", NULL);
     split_vectors(module);
@@ -143,11 +157,11 @@ static buffer generate_spirv(void *argument) {
 }
 
 // A driver refuses a whole module for one feature that its device lacks. So each set of features has its own image.
-static hd_image build_image(const target_job *job, const uint32_t *features, uint32_t wanted,
-                            const constant_pool *pool) {
+static hd_image build_image(const target_job *job, const hd_kernel_traits *common, const uint32_t *features,
+                            uint32_t wanted, const constant_pool *pool) {
     hd_kernel_traits *traits = NEW_ARRAY(hd_kernel_traits, job->kernels.count);
     for (size_t k = 0; k < job->kernels.count; k++) {
-        traits[k] = common_traits(&job->kernels.items[k]);
+        traits[k] = common[k];
         traits[k].wide_items = 1;
         for (hd_entry_kind kind = 0; kind < HD_ENTRY_KINDS; kind++)
             traits[k].entries[kind] =
@@ -174,13 +188,17 @@ image_list lower_for_spirv(const target_job *job) {
 
     inline_everything(job->module, job->kernels);
     LLVMValueRef(*drafts)[HD_ENTRY_KINDS] = allocate(job->kernels.count * sizeof *drafts);
+    hd_kernel_traits *traits = NEW_ARRAY(hd_kernel_traits, job->kernels.count);
     for (size_t k = 0; k < job->kernels.count; k++) {
         const kernel *of = &job->kernels.items[k];
-        drafts[k][HD_ENTRY_PLAIN] = build_draft(of, HD_ENTRY_PLAIN);
-        if (job->target.architecture->level == HD_LEVEL_ANY_OPENCL && may_drop_mask(of))
+        traits[k] = common_traits(of);
+        drafts[k][HD_ENTRY_PLAIN] =
+            uses_groups(of) ? build_group_draft(of, &traits[k]) : build_draft(of, HD_ENTRY_PLAIN);
+        if (job->target.architecture->level == HD_LEVEL_ANY_OPENCL && !uses_groups(of) && may_drop_mask(of))
             drafts[k][HD_ENTRY_WIDE] = build_draft(of, HD_ENTRY_WIDE);
         release_item(of);
     }
+    delete_locals(job->module);
     simplify(job->module, machine);
 
     constant_pool pool = pool_constants(job->module);
@@ -204,6 +222,6 @@ image_list lower_for_spirv(const target_job *job) {
     }
     image_list images = {0};
     for (uint32_t wanted = 0; wanted < 1U << HD_FEATURE_COUNT; wanted++)
-        if (present >> wanted & 1) APPEND(images, build_image(job, features, wanted, &pool));
+        if (present >> wanted & 1) APPEND(images, build_image(job, traits, features, wanted, &pool));
     return images;
 }

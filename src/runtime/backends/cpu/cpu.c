@@ -1,6 +1,7 @@
 // The CPU back end. A launch or copy runs on the calling thread and the workers, and is done when the call returns.
 #include "runtime/arithmetic.h"
 #include "runtime/backend.h"
+#include "runtime/backends/cpu/groups.h"
 #include "runtime/backends/cpu/processor.h"
 #include "runtime/backends/cpu/threads.h"
 #include "runtime/backends/cpu/topology.h"
@@ -71,6 +72,8 @@ static hd_status discover(hd_device_list *list) {
     snprintf(device->architecture, sizeof device->architecture, HD_PROCESSOR_LEVEL_PREFIX "%u", device->level);
     device->info.memory_bytes = (size_t)sysconf(_SC_PHYS_PAGES) * (size_t)sysconf(_SC_PAGESIZE);
     device->info.max_alloc_bytes = device->info.memory_bytes;
+    device->info.max_group_size = HD_MAX_GROUP_ITEMS;
+    device->info.local_memory_bytes = HD_CPU_LOCAL_BYTES;
 
     // Workers keep to a memory node, but not to a core: other processes may share these cores.
     node_count = hd_memory_nodes("", &allowed, nodes);
@@ -166,16 +169,21 @@ static void run_items(const void *context, uint64_t begin, uint64_t end) {
     call->entry(call->block, begin, end, NULL);
 }
 
+// An item that loops has no cost. It may take any time, so even two of them are shared out.
+static unsigned threads_for_work(const hd_device *device, uint64_t count, uint64_t cost_of_each) {
+    return threads_for(device, cost_of_each ? count / hd_divide_up(THREAD_COST, cost_of_each) : count);
+}
+
 static hd_status launch(hd_device *device, void *stream, const hd_function *function, hd_launch_block *block) {
     (void)stream;
     const hd_kernel_traits *traits = function->traits;
     uint64_t items = hd_item_count(block);
+    if (hd_uses_groups(function))
+        return hd_run_groups(function, block,
+                             threads_for_work(device, items, traits->item_cost * hd_group_items(block)));
     bool streams = function->entries[HD_ENTRY_WIDE].native && outgrows_cache(items, traits->item_bytes);
     kernel_call call = {function->entries[streams ? HD_ENTRY_WIDE : HD_ENTRY_PLAIN].native, block};
-
-    // An item that loops may take any time, so even two of them are shared out.
-    uint64_t thread_items = traits->item_cost ? hd_divide_up(THREAD_COST, traits->item_cost) : 1;
-    unsigned threads = threads_for(device, items / thread_items);
+    unsigned threads = threads_for_work(device, items, traits->item_cost);
     uint64_t grain = items / threads >= (uint64_t)4 * ITEM_GRAIN ? ITEM_GRAIN : 1;
     hd_threads_run(&(hd_job){run_items, &call, items, grain, threads, .is_placed = false});
     return HD_OK;

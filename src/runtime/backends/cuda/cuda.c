@@ -68,7 +68,9 @@ static void leave(bool has_failed) {
 }
 
 static hd_status describe_architecture(hd_device *device) {
-    int major, minor;
+    int major, minor, on_request;
+    TRY(hd_twin_get_attribute(device, HD_CU_DEVICE_ATTRIBUTE_MAX_SHARED_MEMORY_PER_BLOCK_OPTIN, &on_request));
+    if ((size_t)on_request > device->info.local_memory_bytes) device->info.local_memory_bytes = (size_t)on_request;
     TRY(hd_twin_get_attribute(device, HD_CU_DEVICE_ATTRIBUTE_COMPUTE_CAPABILITY_MAJOR, &major));
     TRY(hd_twin_get_attribute(device, HD_CU_DEVICE_ATTRIBUTE_COMPUTE_CAPABILITY_MINOR, &minor));
     device->level = (unsigned)(10 * major + minor);
@@ -98,6 +100,11 @@ static hd_status owns_stream(const hd_gpu *gpu, void *stream, bool *owns) {
     return HD_OK;
 }
 
+static hd_status allow_local_memory(void *function, unsigned bytes) {
+    if (!cuda.cuFuncSetAttribute) return hd_twin_fail_missing(&nvidia, "cuFuncSetAttribute");
+    return CALL(cuFuncSetAttribute, function, HD_CU_FUNC_ATTRIBUTE_MAX_DYNAMIC_SHARED_SIZE_BYTES, (int)bytes);
+}
+
 #define TWIN_SYMBOL(slot, name, suffix, hip, is_required, parameters) \
     {#name suffix, offsetof(hd_twin_driver, slot), is_required},
 #define OWN_SYMBOL(name, suffix, is_required, parameters) {#name suffix, offsetof(hd_cuda_driver, name), is_required},
@@ -121,6 +128,7 @@ static hd_vendor nvidia = {
     .load = load,
     .copy = copy,
     .owns_stream = owns_stream,
+    .allow_local_memory = allow_local_memory,
 };
 
 static hd_status discover(hd_device_list *list) {

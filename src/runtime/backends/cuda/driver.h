@@ -5,19 +5,21 @@
 #include "runtime/backends/twin/driver.h"
 
 // X(name without "CU_" or "CUDA_", value)
-#define HD_CUDA_CONSTANTS(X)                           \
-    X(DEVICE_ATTRIBUTE_MAX_THREADS_PER_BLOCK, 1)       \
-    X(DEVICE_ATTRIBUTE_MAX_SHARED_MEMORY_PER_BLOCK, 8) \
-    X(DEVICE_ATTRIBUTE_MULTIPROCESSOR_COUNT, 16)       \
-    X(DEVICE_ATTRIBUTE_COMPUTE_CAPABILITY_MAJOR, 75)   \
-    X(DEVICE_ATTRIBUTE_COMPUTE_CAPABILITY_MINOR, 76)   \
-    X(DEVICE_ATTRIBUTE_CONCURRENT_MANAGED_ACCESS, 89)  \
-    X(POINTER_ATTRIBUTE_MEMORY_TYPE, 2)                \
-    X(POINTER_ATTRIBUTE_IS_MANAGED, 8)                 \
-    X(POINTER_ATTRIBUTE_DEVICE_ORDINAL, 9)             \
-    X(MEMORYTYPE_HOST, 1)                              \
-    X(MEMORYTYPE_DEVICE, 2)                            \
-    X(JIT_ERROR_LOG_BUFFER, 5)                         \
+#define HD_CUDA_CONSTANTS(X)                                  \
+    X(DEVICE_ATTRIBUTE_MAX_THREADS_PER_BLOCK, 1)              \
+    X(DEVICE_ATTRIBUTE_MAX_SHARED_MEMORY_PER_BLOCK, 8)        \
+    X(DEVICE_ATTRIBUTE_MAX_SHARED_MEMORY_PER_BLOCK_OPTIN, 97) \
+    X(FUNC_ATTRIBUTE_MAX_DYNAMIC_SHARED_SIZE_BYTES, 8)        \
+    X(DEVICE_ATTRIBUTE_MULTIPROCESSOR_COUNT, 16)              \
+    X(DEVICE_ATTRIBUTE_COMPUTE_CAPABILITY_MAJOR, 75)          \
+    X(DEVICE_ATTRIBUTE_COMPUTE_CAPABILITY_MINOR, 76)          \
+    X(DEVICE_ATTRIBUTE_CONCURRENT_MANAGED_ACCESS, 89)         \
+    X(POINTER_ATTRIBUTE_MEMORY_TYPE, 2)                       \
+    X(POINTER_ATTRIBUTE_IS_MANAGED, 8)                        \
+    X(POINTER_ATTRIBUTE_DEVICE_ORDINAL, 9)                    \
+    X(MEMORYTYPE_HOST, 1)                                     \
+    X(MEMORYTYPE_DEVICE, 2)                                   \
+    X(JIT_ERROR_LOG_BUFFER, 5)                                \
     X(JIT_ERROR_LOG_BUFFER_SIZE_BYTES, 6)
 
 #define HD_CUDA_RESULTS(X)                 \
@@ -56,6 +58,7 @@ enum { HD_CUDA_CONSTANTS(HD_CUDA_ENUMERATOR) HD_CUDA_RESULTS(HD_CUDA_ENUMERATOR)
     X(cuModuleLoadDataEx, "", true, (void **module, const void *image, unsigned count, int *options, void **values)) \
     X(cuPointerGetAttributes, "", true, (unsigned count, int *attributes, void **values, const void *pointer))       \
     X(cuMemcpyAsync, "", true, (void *to, const void *from, size_t bytes, void *stream))                             \
+    X(cuFuncSetAttribute, "", false, (void *function, int attribute, int value))                                     \
     X(cuStreamGetCtx, "", false, (void *stream, void **context))
 
 #define HD_CUDA_SLOT(name, suffix, is_required, parameters) int(*name) parameters;

@@ -103,12 +103,13 @@ static unsigned find_missing_features(cl_device_id id) {
 static void describe_device(hd_cl_device *state, hd_device *device) {
     cl_device_id id = state->id;
     device->state = state;
-    device->info = (hd_device_info){.is_gpu = number_of(id, CL_DEVICE_TYPE) & CL_DEVICE_TYPE_GPU,
-                                    .compute_units = (unsigned)number_of(id, CL_DEVICE_MAX_COMPUTE_UNITS),
-                                    .memory_bytes = number_of(id, CL_DEVICE_GLOBAL_MEM_SIZE),
-                                    .max_alloc_bytes = number_of(id, CL_DEVICE_MAX_MEM_ALLOC_SIZE),
-                                    .max_group_size = number_of(id, CL_DEVICE_MAX_WORK_GROUP_SIZE),
-                                    .local_memory_bytes = number_of(id, CL_DEVICE_LOCAL_MEM_SIZE)};
+    device->info =
+        (hd_device_info){.is_gpu = number_of(id, CL_DEVICE_TYPE) & CL_DEVICE_TYPE_GPU,
+                         .compute_units = (unsigned)number_of(id, CL_DEVICE_MAX_COMPUTE_UNITS),
+                         .memory_bytes = number_of(id, CL_DEVICE_GLOBAL_MEM_SIZE),
+                         .max_alloc_bytes = number_of(id, CL_DEVICE_MAX_MEM_ALLOC_SIZE),
+                         .max_group_size = hd_min(number_of(id, CL_DEVICE_MAX_WORK_GROUP_SIZE), HD_MAX_GROUP_ITEMS),
+                         .local_memory_bytes = number_of(id, CL_DEVICE_LOCAL_MEM_SIZE)};
     copy_trimmed(device->name, sizeof device->name, text_of(id, CL_DEVICE_NAME).text);
     copy_trimmed(device->vendor, sizeof device->vendor, text_of(id, CL_DEVICE_VENDOR).text);
     bool is_intel_gpu = device->info.is_gpu && number_of(id, CL_DEVICE_VENDOR_ID) == INTEL;

@@ -16,7 +16,7 @@ static hd_status enqueue(const launch *of, cl_kernel kernel) {
     size_t global[3], local[3];
     for (int d = 0; d < 3; d++) {
         local[d] = of->plan.group[d];
-        global[d] = hd_round_up(of->block->extent[d], local[d]);
+        global[d] = hd_divide_up(of->block->extent[d], of->plan.group_items[d]) * local[d];
     }
     return CL_CALL(clEnqueueNDRangeKernel, of->queue, kernel, 3, NULL, global, local, 0, NULL, NULL);
 }
@@ -44,6 +44,12 @@ static hd_status tell_of_svm_blocks(const hd_cl_device *state, hd_cl_kernel *ker
     return HD_OK;
 }
 
+// OpenCL refuses a size of zero.
+static hd_status size_local_memory(const launch *of, cl_kernel kernel) {
+    return CL_CALL(clSetKernelArg, kernel, 2, hd_max(of->function->traits->spare_bytes + of->block->local_bytes, 1),
+                   NULL);
+}
+
 // Runs the items that the block's origin and extent give.
 static hd_status run(const launch *of, hd_entry_kind entry) {
     hd_cl_kernel *kernel = of->function->entries[entry].handle;
@@ -51,6 +57,7 @@ static hd_status run(const launch *of, hd_entry_kind entry) {
     if (lists_blocks) pthread_rwlock_rdlock(&of->state->svm_lock);
     pthread_mutex_lock(&kernel->lock);
     hd_status status = lists_blocks ? tell_of_svm_blocks(of->state, kernel) : HD_OK;
+    if (status == HD_OK && hd_uses_groups(of->function)) status = size_local_memory(of, kernel->handle);
     if (status == HD_OK) status = pass_block_and_enqueue(of, kernel->handle);
     pthread_mutex_unlock(&kernel->lock);
     if (lists_blocks) pthread_rwlock_unlock(&of->state->svm_lock);
@@ -71,13 +78,21 @@ static hd_status run_in_two_parts(const launch *of) {
     return status;
 }
 
+hd_status hd_cl_limit_group(hd_device *device, const hd_function *function, unsigned *items) {
+    const hd_cl_kernel *kernel = function->entries[HD_ENTRY_PLAIN].handle;
+    *items = (unsigned)hd_min(kernel->most_group_items, hd_cl_device_of(device)->most_group_items[0]);
+    return HD_OK;
+}
+
 hd_status hd_cl_launch(hd_device *device, void *stream, const hd_function *function, hd_launch_block *block) {
     const hd_cl_kernel *plain = function->entries[HD_ENTRY_PLAIN].handle;
     const hd_cl_kernel *wide = device->info.is_gpu ? NULL : function->entries[HD_ENTRY_WIDE].handle;
     launch made = {hd_cl_device_of(device), .function = function, .block = block};
     TRY(hd_cl_resolve_stream(device, stream, &made.queue));
     size_t most_items = hd_min(plain->most_group_items, (wide ? wide : plain)->most_group_items);
-    made.plan = hd_plan_regular_grid(device, block->size, most_items, made.state->most_group_items);
+    made.plan = hd_uses_groups(function)
+                    ? hd_plan_group_grid(block, (unsigned[]){INT32_MAX, INT32_MAX, INT32_MAX})
+                    : hd_plan_regular_grid(device, block->size, most_items, made.state->most_group_items);
     block->origin[0] = block->origin[1] = block->origin[2] = 0;
     do {
         hd_grid_measure(&made.plan, block, (unsigned[3]){0});

@@ -82,6 +82,7 @@ const hd_backend hd_opencl_backend = {
     .pin = hd_cl_pin,
     .locate = hd_cl_locate,
     .copy = hd_cl_copy,
+    .limit_group = hd_cl_limit_group,
     .launch = hd_cl_launch,
     .stream_create = hd_cl_stream_create,
     .stream_check_foreign = hd_cl_stream_check_foreign,

@@ -81,6 +81,7 @@ hd_status hd_cl_admit_image(const hd_device *device, const hd_image *image);
 hd_status hd_cl_load(hd_device *device, const hd_image *image, const char *code, void **program);
 hd_status hd_cl_find_entry(hd_device *device, void *program, const char *symbol, void **handle);
 void hd_cl_unload(hd_device *device, void *program);
+hd_status hd_cl_limit_group(hd_device *device, const hd_function *function, unsigned *items);
 hd_status hd_cl_launch(hd_device *device, void *stream, const hd_function *function, hd_launch_block *block);
 
 hd_status hd_cl_allocate(hd_device *device, hd_space space, size_t bytes, void **memory);

@@ -19,6 +19,8 @@
     X(REGISTER_PORTABLE, 1,   CU_MEMHOSTREGISTER_PORTABLE,  hipHostRegisterPortable)       \
     X(REGISTER_MAPPED,   2,   CU_MEMHOSTREGISTER_DEVICEMAP, hipHostRegisterMapped)         \
     X(STREAM_DEFAULT,    0,   CU_STREAM_DEFAULT,            hipStreamDefault)              \
+    X(MOST_THREADS,      0,   CU_FUNC_ATTRIBUTE_MAX_THREADS_PER_BLOCK,                     \
+                              HIP_FUNC_ATTRIBUTE_MAX_THREADS_PER_BLOCK)                    \
     X(EVENT_DEFAULT,     0,   CU_EVENT_DEFAULT,             hipEventDefault)               \
     X(EVENT_UNTIMED,     2,   CU_EVENT_DISABLE_TIMING,      hipEventDisableTiming)
 
@@ -35,6 +37,11 @@
     X(wait_for_device, cuCtxSynchronize, "", hipDeviceSynchronize, true, (void))                                       \
     X(get_function, cuModuleGetFunction, "", hipModuleGetFunction, true,                                               \
       (void **function, void *module, const char *name))                                                               \
+    X(get_function_attribute, cuFuncGetAttribute, "", hipFuncGetAttribute, false,                                      \
+      (int *value, int attribute, void *function))                                                                     \
+    X(count_resident_groups, cuOccupancyMaxActiveBlocksPerMultiprocessor, "",                                          \
+      hipModuleOccupancyMaxActiveBlocksPerMultiprocessor, false,                                                       \
+      (int *groups, void *function, int threads, size_t shared_bytes))                                                 \
     X(unload_module, cuModuleUnload, "", hipModuleUnload, true, (void *module))                                        \
     X(get_free_memory, cuMemGetInfo, "_v2", hipMemGetInfo, true, (size_t *free_bytes, size_t *total_bytes))            \
     X(allocate, cuMemAlloc, "_v2", hipMalloc, true, (void **memory, size_t bytes))                                     \

@@ -177,17 +177,47 @@ hd_status hd_twin_copy(hd_device *device, void *stream, void *to, const void *fr
     return STEP(device, copy(to, from, bytes, stream));
 }
 
+hd_status hd_twin_limit_group(hd_device *device, const hd_function *function, unsigned *items) {
+    REQUIRE(device, get_function_attribute);
+    return CALL(device, get_function_attribute, (int *)items, HD_TWIN_MOST_THREADS,
+                function->entries[HD_ENTRY_PLAIN].handle);
+}
+
+// Always as much as there is, so that launches from several threads cannot undo each other's request.
+static hd_status allow_local_memory(hd_device *device, const hd_function *function, unsigned at_launch) {
+    unsigned fixed = function->traits->local_bytes - function->traits->spare_bytes;
+    if (fixed + at_launch <= HD_MOST_FIXED_LOCAL_BYTES || !vendor_of(device)->allow_local_memory) return HD_OK;
+    return STEP(device, allow_local_memory(function->entries[HD_ENTRY_PLAIN].handle,
+                                           (unsigned)device->info.local_memory_bytes - fixed));
+}
+
+hd_status hd_twin_count_resident_groups(hd_device *device, const hd_function *function, unsigned items,
+                                        unsigned *groups) {
+    REQUIRE(device, count_resident_groups);
+    TRY(allow_local_memory(device, function, function->traits->spare_bytes));
+    return CALL(device, count_resident_groups, (int *)groups, function->entries[HD_ENTRY_PLAIN].handle, (int)items,
+                function->traits->spare_bytes);
+}
+
 // A grid also stays far below HIP's 2^32 threads in each dimension.
 hd_status hd_twin_launch(hd_device *device, void *stream, const hd_function *function, hd_launch_block *block) {
     static const unsigned most_groups[3] = {INT32_MAX, 65535, 65535};
-    hd_grid_plan plan = hd_plan_grid(device, function->traits, block->size, most_groups);
+    hd_grid_plan plan;
+    unsigned local_bytes = 0;
+    if (hd_uses_groups(function)) {
+        plan = hd_plan_group_grid(block, most_groups);
+        local_bytes = function->traits->spare_bytes + block->local_bytes;
+        TRY(allow_local_memory(device, function, local_bytes));
+    } else {
+        plan = hd_plan_grid(device, function->traits, block->size, most_groups);
+    }
     void *parameters[] = {block};
     block->origin[0] = block->origin[1] = block->origin[2] = 0;
     do {
         unsigned groups[3];
         hd_grid_measure(&plan, block, groups);
         TRY(CALL(device, launch, function->entries[plan.entry].handle, groups[0], groups[1], groups[2], plan.group[0],
-                 plan.group[1], plan.group[2], 0, stream, parameters, NULL));
+                 plan.group[1], plan.group[2], local_bytes, stream, parameters, NULL));
     } while (hd_grid_advance(&plan, block));
     return HD_OK;
 }

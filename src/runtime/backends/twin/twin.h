@@ -46,6 +46,8 @@ struct hd_vendor {
     hd_status (*load)(const char *code, size_t bytes, hd_twin_program *out);
     hd_status (*copy)(void *to, const void *from, size_t bytes, void *stream);
     hd_status (*owns_stream)(const hd_gpu *gpu, void *stream, bool *owns);
+    // Optional. Lets the function be launched with that much local memory, beside its own.
+    hd_status (*allow_local_memory)(void *function, unsigned bytes);
 
     // Set by hd_twin_discover.
     hd_twin_driver calls;
@@ -73,6 +75,9 @@ void hd_twin_release(hd_device *device, hd_space space, void *memory, size_t byt
 hd_status hd_twin_pin(hd_device *device, void *memory, size_t bytes);
 hd_status hd_twin_unpin(hd_device *device, void *memory);
 hd_status hd_twin_copy(hd_device *device, void *stream, void *to, const void *from, size_t bytes);
+hd_status hd_twin_limit_group(hd_device *device, const hd_function *function, unsigned *items);
+hd_status hd_twin_count_resident_groups(hd_device *device, const hd_function *function, unsigned items,
+                                        unsigned *groups);
 hd_status hd_twin_launch(hd_device *device, void *stream, const hd_function *function, hd_launch_block *block);
 hd_status hd_twin_stream_create(hd_device *device, void **stream);
 hd_status hd_twin_stream_check_foreign(hd_device *device, void *stream);
@@ -94,4 +99,5 @@ void hd_twin_event_destroy(hd_device *device, void *event);
     .stream_wait = hd_twin_stream_wait, .stream_wait_event = hd_twin_stream_wait_event,                             \
     .stream_destroy = hd_twin_stream_destroy, .event_record = hd_twin_event_record,                                 \
     .event_is_pending = hd_twin_event_is_pending, .event_wait = hd_twin_event_wait,                                 \
+    .limit_group = hd_twin_limit_group, .count_resident_groups = hd_twin_count_resident_groups,                     \
     .event_elapsed = hd_twin_event_elapsed, .event_destroy = hd_twin_event_destroy

@@ -1,0 +1,112 @@
+// Which varying values cross from one segment to another, and how to have fewer of them.
+#include "compiler/ir/build.h"
+#include "compiler/targets/cpu/groups/segments.h"
+
+// Generous for addresses: one that is read back from an array no longer shows that the items' elements are adjacent.
+enum { MOST_CHEAP_COST = 40, REAL_COST = 10, DIVISION_COST = 20 };
+
+static unsigned cost_of(LLVMValueRef instruction) {
+    LLVMOpcode opcode = LLVMGetInstructionOpcode(instruction);
+    if (opcode >= LLVMUDiv && opcode <= LLVMFRem)
+        return LLVMIsAConstantInt(LLVMGetOperand(instruction, 1)) ? 4 : DIVISION_COST;
+    if (opcode == LLVMCall && !calls_intrinsic(instruction, "umin.* umax.* smin.* smax.* abs.*"))
+        return MOST_CHEAP_COST + 1;
+    return LLVMGetTypeKind(LLVMTypeOf(instruction)) == LLVMIntegerTypeKind || is_pointer(LLVMTypeOf(instruction))
+               ? 1
+               : REAL_COST;
+}
+
+static bool fits(const uniformity *known, LLVMValueRef value, unsigned *cost) {
+    if (!is_varying(known, value) || LLVMIsAArgument(value) || LLVMIsAAllocaInst(value)) return true;
+    if (!only_computes_value(value) || (*cost += cost_of(value)) > MOST_CHEAP_COST) return false;
+    for (int i = 0; i < LLVMGetNumOperands(value); i++)
+        if (!fits(known, LLVMGetOperand(value, (unsigned)i), cost)) return false;
+    return true;
+}
+
+bool is_cheap(const uniformity *known, LLVMValueRef value) { return fits(known, value, &(unsigned){0}); }
+
+LLVMValueRef incoming_from(LLVMValueRef phi, LLVMBasicBlockRef block) {
+    unsigned i = 0;
+    while (LLVMGetIncomingBlock(phi, i) != block) i++;
+    return LLVMGetIncomingValue(phi, i);
+}
+
+typedef struct {
+    segmentation *all;
+    node_list *predecessors; // by number
+    LLVMValueRef *marks;     // the value that was last found live at each node's start
+} liveness;
+
+// A phi is live from the start of its own block.
+static void mark_live(liveness *state, LLVMValueRef value, node *at) {
+    bool is_home = LLVMGetInstructionParent(value) == at->block;
+    if (state->marks[at->number] == value || (is_home && !LLVMIsAPHINode(value))) return;
+    state->marks[at->number] = value;
+    segment *started = segment_at(state->all, at);
+    if (started) APPEND(started->live, value);
+    if (!is_home)
+        FOR_EACH (each, state->predecessors[at->number]) mark_live(state, value, *each);
+}
+
+static void mark_uses(liveness *state, LLVMValueRef value) {
+    const uniformity *known = state->all->known;
+    value_list users = users_of(value);
+    FOR_EACH (user, users) {
+        if (!LLVMIsAPHINode(*user)) mark_live(state, value, node_of(known, LLVMGetInstructionParent(*user)));
+        for (unsigned i = 0; LLVMIsAPHINode(*user) && i < LLVMCountIncoming(*user); i++)
+            if (LLVMGetIncomingValue(*user, i) == value)
+                mark_live(state, value, node_of(known, LLVMGetIncomingBlock(*user, i)));
+    }
+}
+
+void find_live_values(segmentation *all) {
+    node_list nodes = all->known->nodes;
+    liveness state = {all, NEW_ARRAY(node_list, nodes.count), NEW_ARRAY(LLVMValueRef, nodes.count)};
+    FOR_EACH (at, nodes)
+        FOR_EACH (next, (*at)->successors) APPEND(state.predecessors[(*next)->number], *at);
+    FOR_EACH (at, nodes)
+        FOR_EACH_IN_BLOCK (each, (*at)->block)
+            if (is_varying(all->known, each)) mark_uses(&state, each);
+}
+
+// The operand of `next` that is added to the phi, or -1.
+static int step_operand(const uniformity *known, LLVMValueRef phi, LLVMValueRef next) {
+    bool is_sum = LLVMIsAInstruction(next) && LLVMGetInstructionOpcode(next) == LLVMAdd;
+    bool is_address = LLVMIsAGetElementPtrInst(next) && LLVMGetNumOperands(next) == 2 &&
+                      LLVMTypeOf(LLVMGetOperand(next, 1)) == ir.i64;
+    for (unsigned step = is_sum ? 0 : 1; (is_sum || is_address) && step < 2; step++)
+        if (LLVMGetOperand(next, !step) == phi && !is_varying(known, LLVMGetOperand(next, step))) return (int)step;
+    return -1;
+}
+
+// With two ways in, and the sum coming back on one, the start is defined before the loop.
+static bool separate_counter(const uniformity *known, LLVMValueRef phi, unsigned back) {
+    LLVMValueRef start = LLVMGetIncomingValue(phi, !back), next = LLVMGetIncomingValue(phi, back);
+    int which = step_operand(known, phi, next);
+    if (which < 0 || !is_cheap(known, start) || node_of(known, LLVMGetInstructionParent(next))->is_apart) return false;
+    LLVMValueRef step = LLVMGetOperand(next, (unsigned)which);
+
+    LLVMPositionBuilderBefore(ir.builder, phi);
+    LLVMValueRef counter = LLVMBuildPhi(ir.builder, LLVMTypeOf(step), "counter");
+    LLVMPositionBuilderBefore(ir.builder, next);
+    LLVMAddIncoming(counter, (LLVMValueRef[]){like(step, 0), add(counter, step)},
+                    (LLVMBasicBlockRef[]){LLVMGetIncomingBlock(phi, !back), LLVMGetIncomingBlock(phi, back)}, 2);
+    LLVMPositionBuilderBefore(ir.builder, first_after_phis(LLVMGetInstructionParent(phi)));
+    replace_instruction(phi, is_pointer(LLVMTypeOf(phi))
+                                 ? LLVMBuildGEP2(ir.builder, LLVMGetGEPSourceElementType(next), start, &counter, 1, "")
+                                 : add(start, counter));
+    return true;
+}
+
+bool separate_counters(const uniformity *known) {
+    value_list phis = {0};
+    FOR_EACH (at, known->nodes)
+        FOR_EACH_IN_BLOCK (each, (*at)->block)
+            if (!(*at)->is_apart && !(*at)->is_join && LLVMIsAPHINode(each) && LLVMCountIncoming(each) == 2 &&
+                is_varying(known, each) && LLVMGetTypeKind(LLVMTypeOf(each)) != LLVMVectorTypeKind)
+                APPEND(phis, each);
+    bool has_changed = false;
+    FOR_EACH (each, phis) has_changed |= separate_counter(known, *each, 0) || separate_counter(known, *each, 1);
+    return has_changed;
+}
