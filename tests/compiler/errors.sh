@@ -70,11 +70,11 @@ test_an_index_asked_for_on_the_host() {
 }
 
 test_the_error_has_the_line_and_the_chain_of_calls() {
-    rejected 'int elsewhere(int);
-static int inner(int x) { return elsewhere(x) + 1; }
+    rejected 'int isatty(int);
+static int inner(int x) { return isatty(x) + 1; }
 __attribute__((noinline)) static int outer(int x) { return inner(x) * 2; }
 HD_KERNEL void k(int *p) { *p = outer(*p); }' \
-        "bad.c:3:34: error: kernel 'k' calls 'elsewhere'" "bad.c:4:60: note: 'inner' is called here" \
+        "bad.c:3:34: error: kernel 'k' calls 'isatty'" "bad.c:4:60: note: 'inner' is called here" \
         "bad.c:5:33: note: 'outer' is called here"
 }
 
@@ -86,7 +86,7 @@ test_what_devices_lack() {
     rejected 'HD_KERNEL void k(int *p) { __asm__("bswap %0" : "+r"(*p)); }' "assembly or intrinsics"
     rejected 'HD_KERNEL void k(long *p) { *p = __builtin_ia32_rdtsc(); }' "assembly or intrinsics"
     rejected 'HD_KERNEL void k(int *p) { volatile int a[*p]; a[p[1]] = 1; }' "variable length"
-    rejected 'HD_KERNEL void k(void (*f)(void)) { f(); }' "through a pointer"
+    rejected 'HD_KERNEL void k(void (*f)(void)) { f(); }' "indirect call that cannot be resolved"
     rejected 'static int f(int n) { return n < 2 ? n : f(n - 1) * f(n - 2) + n; } HD_KERNEL void k(int *p) { *p = f(*p); }' recursive
 }
 
@@ -95,7 +95,7 @@ test_host_variables() {
     rejected 'static int n = 3; void set(void) { n = 4; } HD_KERNEL void k(int *p) { *p = n; }' "variable 'n'" "make it const"
     rejected 'static int n[2]; static int *const at = n + 1; HD_KERNEL void k(int *p) { *p = *at; }' "variable 'n'"
     rejected 'HD_KERNEL void k(int *p) { static int calls; *p = calls++; }' "variable 'calls'"
-    rejected '_Thread_local int n; HD_KERNEL void k(int *p) { *p = n; }' "variable 'n'"
+    rejected '_Thread_local int n; HD_KERNEL void k(int *p) { *p = n; }' "thread-local variable 'n'"
     rejected 'extern const int n; HD_KERNEL void k(int *p) { *p = n; }' "'n', whose value is in another file"
 }
 

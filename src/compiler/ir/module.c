@@ -8,6 +8,7 @@
 #include <llvm-c/BitWriter.h>
 #include <llvm-c/ErrorHandling.h>
 #include <llvm-c/Linker.h>
+#include <llvm-c/Support.h>
 #include <llvm-c/Transforms/PassBuilder.h>
 #include <string.h>
 
@@ -30,6 +31,8 @@ static void handle_diagnostic(LLVMDiagnosticInfoRef info, void *unused) {
 void ir_start(const char *dump_prefix) {
     dump_files = dump_prefix;
     LLVMInstallFatalErrorHandler(fail_in_llvm);
+    // The reader would stop at a wrong use of an intrinsic, before it can be told at its line.
+    LLVMParseCommandLineOptions(2, (const char *[]){"", "-disable-auto-upgrade-debug-info"}, NULL);
     ir.context = LLVMContextCreate();
     LLVMContextSetDiagnosticHandler(ir.context, handle_diagnostic, NULL);
     ir.builder = LLVMCreateBuilderInContext(ir.context);

@@ -1,129 +1,186 @@
-// Refuses what not every device can do, at the user's line. It sees the same code for each target, so a build for the
-// CPU alone finds what a GPU would refuse.
 #include "compiler/passes/check_items.h"
 
 #include "compiler/ir/debug_info.h"
+#include "compiler/passes/complaints.h"
+#include "compiler/passes/device_constants.h"
+#include "compiler/passes/other_files.h"
+#include "compiler/passes/target_code.h"
 
+#include <llvm-c/DebugInfo.h>
+#include <stdlib.h>
 #include <string.h>
+
+#define ORIGIN "heddle-origin" // of a call: its index in `origins`
 
 typedef struct {
     const kernel *of;
-    value_list calls;   // from the item to the function at hand
+    hd_family_id family;
+    value_list calls;   // from the kernel to the function at hand
     value_map checked;  // functions and constants
     strings complaints; // each is made once per kernel
 } walk;
 
+typedef struct {
+    const char *kernel_name, *place;
+    frame_list frames;
+} origin;
+
+static LIST(origin) origins;
+static bool awaits_link; // where all is checked again
+
+// A stack slot has no line, but its first use has.
+static LLVMValueRef with_line(LLVMValueRef instruction) {
+    if (LLVMInstructionGetDebugLoc(instruction)) return instruction;
+    value_list users = users_of(instruction);
+    for (size_t i = users.count; i-- > 0;)
+        if (LLVMInstructionGetDebugLoc(users.items[i])) return users.items[i];
+    return instruction;
+}
+
+static origin origin_of(const walk *state, LLVMValueRef instruction) {
+    origin found = {.kernel_name = state->of->signature.name};
+    add_frames(with_line(instruction), &found.frames);
+    for (size_t i = state->calls.count; i-- > 0;) add_frames(state->calls.items[i], &found.frames);
+    found.place = found.frames.count ? found.frames.items[0].place : state->of->place;
+    return found;
+}
+
+static void report(origin at, const char *complaint) {
+    error_at(at.place, "kernel '%s' %s", at.kernel_name, complaint);
+    for (size_t i = 1; i < at.frames.count; i++)
+        note_at(at.frames.items[i].place, "'%s' is called here", at.frames.items[i - 1].function);
+}
+
 static void refuse(walk *state, LLVMValueRef instruction, const char *complaint) {
     if (contains(state->complaints, complaint)) return;
     APPEND(state->complaints, complaint);
-    frame_list frames = {0};
-    add_frames(instruction, &frames);
-    for (size_t i = state->calls.count; i-- > 0;) add_frames(state->calls.items[i], &frames);
-    error_at(frames.count ? frames.items[0].place : state->of->place, "kernel '%s' %s", state->of->signature.name,
-             complaint);
-    for (size_t i = 1; i < frames.count; i++)
-        note_at(frames.items[i].place, "'%s' is called here", frames.items[i - 1].function);
+    report(origin_of(state, instruction), complaint);
 }
 
-static const char *complain_of_call(const char *name) {
-    if (equals(name, "__assert_fail")) name = "assert";
-    if (is_one_of(name, "malloc calloc realloc free aligned_alloc hd_alloc hd_free"))
-        return format("calls '%s'; allocate on the host with hd_alloc, and pass the pointer", name);
-    return format("calls '%s', which devices do not have; define it in this file or a header, or keep the call from "
-                  "kernels with #ifndef HD_DEVICE_PASS",
-                  name);
+// Targets see no debug information.
+static void keep_origin(const walk *state, LLVMValueRef call) {
+    const char *index = format("%zu", origins.count);
+    APPEND(origins, origin_of(state, call));
+    LLVMAddCallSiteAttribute(
+        call, LLVMAttributeFunctionIndex,
+        LLVMCreateStringAttribute(ir.context, ORIGIN, strlen(ORIGIN), index, (unsigned)strlen(index)));
+}
+
+void refuse_target_code(LLVMValueRef call, const char *complaint) {
+    LLVMAttributeRef index = LLVMGetCallSiteStringAttribute(call, LLVMAttributeFunctionIndex, ORIGIN, strlen(ORIGIN));
+    unsigned length;
+    if (index)
+        report(origins.items[strtoul(LLVMGetStringAttributeValue(index, &length), NULL, 10)], complaint);
+    else
+        error_at(place_of(call), "a kernel %s", complaint);
+    exit(1);
+}
+
+static const char *complain_of_variable(const walk *state, LLVMValueRef variable) {
+    if (is_device_constant(variable)) return NULL;
+    char *name = format("%s", name_of(variable)), *dot = strchr(name, '.'); // a static local is "function.name"
+    if (dot) name = copy_text(dot + 1, strcspn(dot + 1, "."));
+    if (!state->of->item && is_one_of(name, "stdin stdout stderr")) return NULL; // its call has a better complaint
+    if (LLVMIsGlobalConstant(variable))
+        return format("uses '%s', whose value is in another file; define it in this one, or pass it as an argument",
+                      name);
+    if (LLVMIsThreadLocal(variable))
+        return format("uses the thread-local variable '%s'; make it a local one, or pass it as an argument", name);
+    return format("uses the variable '%s', which lives on the host; make it const, or pass it as an argument", name);
 }
 
 static void check_constant(walk *state, LLVMValueRef user, LLVMValueRef constant) {
-    if (!LLVMIsAConstant(constant) || map_get(&state->checked, constant)) return;
-    if (LLVMIsAFunction(constant) || LLVMIsAGlobalIFunc(constant) || LLVMIsABlockAddress(constant)) {
-        refuse(state, user, "keeps the address of a function or label; choose with if or switch instead");
-        return;
-    }
+    if (!LLVMIsAConstant(constant) || LLVMIsAFunction(constant) || map_get(&state->checked, constant)) return;
     map_put(&state->checked, constant, constant);
-    if (LLVMIsAGlobalVariable(constant) && LLVMIsDeclaration(constant)) {
-        const char *name = name_of(constant), *dot = strchr(name, '.'); // a static local is "function.name"
-        refuse(
-            state, user,
-            LLVMIsGlobalConstant(constant)
-                ? format("uses '%s', whose value is in another file; define it in this one, or pass it as an argument",
-                         name)
-                : format("uses the variable '%s', which lives on the host; make it const, or pass it as an argument",
-                         dot ? dot + 1 : name));
-    }
-    for (int i = 0; i < LLVMGetNumOperands(constant); i++)
+    const char *complaint = NULL;
+    if (LLVMIsABlockAddress(constant))
+        complaint = "takes the address of a label; use switch instead of a computed goto";
+    if (LLVMIsAGlobalIFunc(constant)) complaint = "uses a function that the host's loader chooses; call a plain one";
+    if (LLVMIsAGlobalVariable(constant) && LLVMIsDeclaration(constant))
+        complaint = complain_of_variable(state, constant);
+    if (complaint) refuse(state, user, complaint);
+    for (int i = 0; !complaint && i < LLVMGetNumOperands(constant); i++)
         check_constant(state, user, LLVMGetOperand(constant, (unsigned)i));
-}
-
-static bool is_too_wide(LLVMValueRef value) {
-    LLVMTypeKind kind = LLVMGetTypeKind(LLVMTypeOf(value));
-    return kind == LLVMX86_FP80TypeKind || kind == LLVMFP128TypeKind;
-}
-
-static bool grows_stack(LLVMValueRef instruction) {
-    return LLVMIsAAllocaInst(instruction) &&
-           (!LLVMIsAConstant(LLVMGetOperand(instruction, 0)) ||
-            LLVMGetInstructionParent(instruction) != LLVMGetEntryBasicBlock(function_of(instruction)));
 }
 
 static void check_function(walk *state, LLVMValueRef function);
 
 static bool is_on_call_stack(const walk *state, LLVMValueRef function) {
     FOR_EACH (each, state->calls)
-        if (callee_of(*each) == function) return true;
+        if (function_of(*each) == function) return true;
     return false;
 }
 
-static void check_call(walk *state, LLVMValueRef instruction) {
-    LLVMValueRef callee = callee_of(instruction);
-    if (LLVMIsAInlineAsm(LLVMGetCalledValue(instruction)) ||
-        calls_intrinsic(instruction, "x86.* returnaddress frameaddress* readcyclecounter read_register* eh.*")) {
-        refuse(state, instruction,
-               "uses the host processor's assembly or intrinsics; guard them with #ifndef HD_DEVICE_PASS");
-    } else if (calls_intrinsic(instruction, "va_start*")) {
-        refuse(state, instruction, "uses a function that takes '...'; give it a fixed list of parameters");
+static void follow_call(walk *state, LLVMValueRef call) {
+    LLVMValueRef callee = callee_of(call);
+    if (is_target_code(call)) {
+        if (state->of->item) keep_origin(state, call);
+        if (state->of->item && complain_of_arguments(call)) refuse(state, call, complain_of_arguments(call));
     } else if (!callee) {
-        refuse(state, instruction, "calls a function through a pointer; call it by name, or choose with if or switch");
+        return;
     } else if (is_marker(callee)) {
-        if (state->calls.count)
-            refuse(state, instruction, "asks for its index in a function that cannot be inlined; pass the index to it");
-    } else if (is_on_call_stack(state, callee)) {
-        refuse(state, instruction, "is recursive; use a loop");
-    } else if (!LLVMIsDeclaration(callee)) {
-        APPEND(state->calls, instruction);
+        if (state->of->item && state->calls.count)
+            refuse(state, call, "asks for its index in a function that cannot be inlined; pass the index to it");
+    } else if (callee == function_of(call) || is_on_call_stack(state, callee)) {
+        refuse(state, call, "is recursive; use a loop");
+    } else if (state->of->item || LLVMGetSubprogram(callee)) { // the device library may have code for other targets
+        APPEND(state->calls, call);
         check_function(state, callee);
         state->calls.count--;
-    } else if (!LLVMGetIntrinsicID(callee)) {
-        refuse(state, instruction, complain_of_call(name_of(callee)));
     }
-}
-
-static void check_instruction(walk *state, LLVMValueRef instruction) {
-    bool is_call = LLVMIsACallInst(instruction) || LLVMIsACallBrInst(instruction);
-    bool has_wide_float = is_too_wide(instruction);
-    for (int i = 0; i < LLVMGetNumOperands(instruction) - is_call; i++) {
-        LLVMValueRef operand = LLVMGetOperand(instruction, (unsigned)i);
-        has_wide_float |= is_too_wide(operand);
-        check_constant(state, instruction, operand);
-    }
-    if (has_wide_float)
-        refuse(state, instruction, "computes with long double or __float128, which GPUs lack; use double");
-    else if (grows_stack(instruction))
-        refuse(state, instruction, "has an array of variable length on its stack; give it a constant size");
-    else if (library_name_for(instruction))
-        refuse(state, instruction, complain_of_call(library_name_for(instruction)));
-    else if (is_call)
-        check_call(state, instruction);
 }
 
 static void check_function(walk *state, LLVMValueRef function) {
     if (map_get(&state->checked, function)) return;
     map_put(&state->checked, function, function);
-    FOR_EACH_INSTRUCTION (each, function) check_instruction(state, each);
+    FOR_EACH_INSTRUCTION (each, function) {
+        for (int i = 0; i < LLVMGetNumOperands(each); i++)
+            check_constant(state, each, LLVMGetOperand(each, (unsigned)i));
+        const char *complaint = complaint_about(each, state->family);
+        if (complaint)
+            refuse(state, each, complaint);
+        else if (LLVMIsACallInst(each))
+            follow_call(state, each);
+    }
+}
+
+// To C, `const int n = 4; float a[n];` has a variable length.
+static void fix_array_of_constant_length(LLVMValueRef slot) {
+    if (!LLVMIsAConstantInt(LLVMGetOperand(slot, 0)) || !starts_with(name_of(slot), "vla")) return;
+    LLVMBasicBlockRef entry = LLVMGetEntryBasicBlock(function_of(slot));
+    LLVMInstructionRemoveFromParent(slot);
+    LLVMPositionBuilderBefore(ir.builder, LLVMGetFirstInstruction(entry));
+    LLVMInsertIntoBuilder(ir.builder, slot);
+}
+
+// No stack grows by now, and the oldest PTX cannot say this.
+static void drop_stack_mark(LLVMValueRef call) {
+    if (LLVMTypeOf(call) != ir.void_type) LLVMReplaceAllUsesWith(call, LLVMConstNull(LLVMTypeOf(call)));
+    LLVMInstructionEraseFromParent(call);
+}
+
+// The CPU's one pass has no single architecture.
+static hd_family_id family_of(hd_target target) {
+    return target.architecture ? target.architecture->family : HD_FAMILY_CPU;
+}
+
+void check_kernels(LLVMModuleRef module, kernel_list kernels, hd_target target) {
+    value_list instructions = instructions_of(module);
+    FOR_EACH (each, instructions) {
+        if (LLVMIsAAllocaInst(*each))
+            fix_array_of_constant_length(*each);
+        else if (calls_intrinsic(*each, "stacksave.* stackrestore.*"))
+            drop_stack_mark(*each);
+    }
+    FOR_EACH (each, kernels) check_function(&(walk){each, .family = family_of(target)}, each->function);
+    stop_on_errors();
+    make_target_code_convergent(module);
+    awaits_link = has_deferred_calls(module);
 }
 
 void check_items(LLVMModuleRef module, kernel_list kernels, hd_target target) {
-    (void)module, (void)target;
-    FOR_EACH (each, kernels) check_function(&(walk){.of = each}, each->item);
+    (void)module;
+    if (awaits_link) return;
+    FOR_EACH (each, kernels) check_function(&(walk){each, .family = family_of(target)}, each->item);
     stop_on_errors();
 }
