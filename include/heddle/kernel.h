@@ -17,6 +17,16 @@
 #define HD_KERNEL HD_LINKAGE_
 #endif
 
+/** @def HD_FUNCTION
+ * Marks a function that kernels of other files may call. It is a host function too. Those files may declare it with or
+ * without the mark. Compile its definition with heddle-cc, and link with heddle-cc.
+ */
+#if defined(__HEDDLE__) && !defined(__cplusplus)
+#define HD_FUNCTION __attribute__((__section__("heddle_functions")))
+#else
+#define HD_FUNCTION HD_LINKAGE_
+#endif
+
 /* Another compiler would make a kernel into host code that runs once, on pointers that the host may not reach. So we
  * have it refuse: gcc by a clash in the section, and both gcc and clang at the first use of a kernel-side function.
  */

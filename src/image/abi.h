@@ -77,5 +77,19 @@ struct hd_module_record {
     uint64_t container_bytes;
     hd_kernel_record *kernels;
     hd_native_entry *const *native_entries; // [native image][kernel][hd_entry_kind]
+    const void *const *variables;           // the address of each image's HD_CONSTANT variables, image after image
     struct hd_module *_Atomic state;        // the runtime's
 };
+
+// An HD_CONSTANT variable that an object defines or uses.
+typedef struct {
+    const void *address;
+    uint64_t bytes; // 0 ends a list
+    const char *name;
+} hd_variable_record;
+
+// The object's constructor and destructor pass the list to hd_variables_register_ and hd_variables_unregister_.
+typedef struct {
+    uint64_t version; // HD_MODULE_VERSION
+    hd_variable_record variables[];
+} hd_variable_list;

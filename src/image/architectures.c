@@ -162,6 +162,6 @@ unsigned hd_target_rank(hd_target target, hd_format format, unsigned device_leve
 }
 
 const char *hd_format_name(hd_format format) {
-    static const char *const names[HD_FORMAT_COUNT] = {"native", "ptx", "cubin", "hsaco", "spv"};
+    static const char *const names[HD_FORMAT_COUNT] = {"native", "ptx", "cubin", "hsaco", "spv", "bc"};
     return names[format];
 }

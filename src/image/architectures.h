@@ -14,6 +14,7 @@ typedef enum {
     HD_FORMAT_CUBIN,
     HD_FORMAT_HSACO,
     HD_FORMAT_SPIRV,
+    HD_FORMAT_BITCODE, // for the link; no device runs it
     HD_FORMAT_COUNT
 } hd_format;
 

@@ -6,6 +6,10 @@
 
 #define HD_CONTAINER_SECTION "heddle_images"
 
+// Holds containers of bitcode, for kernels that call functions of other files. docs/linking.md describes them.
+#define HD_BITCODE_SECTION "heddle_bitcode"
+enum { HD_BITCODE_VERSION = 10 }; // times ten, as every image's is
+
 enum { HD_CONTAINER_VERSION = 1, HD_CONTAINER_ALIGNMENT = 8 };
 
 typedef struct {
@@ -57,6 +61,12 @@ enum {
 // Such as "double".
 const char *hd_feature_name(unsigned bit);
 
+// Where an image's kernels look for an HD_CONSTANT variable, from the launch block's `constants`.
+typedef struct {
+    const char *symbol;
+    uint64_t offset, bytes;
+} hd_variable_slot;
+
 typedef struct {
     hd_target target; // with no architecture for an image of a kind that this release does not know
     hd_format format;
@@ -73,11 +83,20 @@ typedef struct {
     // relocation: the offset among the constants of a u64 to which their address is to be added.
     uint64_t constant_bytes;
     uint32_t relocation_count;
+
+    uint32_t variable_count;
+    hd_variable_slot *variables; // by offset
 } hd_image;
 
 static inline uint64_t hd_code_bytes(const hd_image *image) {
     return image->unpacked_bytes - image->constant_bytes - image->relocation_count * sizeof(uint64_t);
 }
+
+// One that a file defines with HD_FUNCTION.
+typedef struct {
+    const char *name;
+    bool is_weak;
+} hd_shared_function;
 
 typedef struct {
     uint32_t kernel_count, image_count;
@@ -85,6 +104,14 @@ typedef struct {
     hd_image *images;
     const char *source;    // the file's name, without its folder
     uint64_t stored_bytes; // set by the reader: where the next container of a section may start
+
+    // Names a container of bitcode, and the one that its kernels were finished into. 0 in any other.
+    uint64_t link_id;
+
+    // These are for bitcode.
+    const char *settings; // of the compiler
+    uint32_t function_count;
+    hd_shared_function *functions;
 } hd_container;
 
 static inline bool hd_image_holds(const hd_image *image, size_t kernel) {

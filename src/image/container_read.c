@@ -75,6 +75,19 @@ static void take_signature(cursor *in, hd_signature *kernel) {
         take_parameter(in, &kernel->parameters[p], kernel->argument_bytes);
 }
 
+static void take_variables(cursor *in, hd_image *image) {
+    image->variable_count = take_u32(in);
+    image->variables = make_array(in, &image->variable_count, sizeof(hd_variable_slot));
+    uint64_t end = 0;
+    for (uint32_t v = 0; v < image->variable_count; v++) {
+        hd_variable_slot *slot = &image->variables[v];
+        slot->symbol = take_text(in);
+        slot->offset = take_u64(in);
+        slot->bytes = take_u64(in);
+        require(in, slot->offset >= end && !__builtin_add_overflow(slot->offset, slot->bytes, &end));
+    }
+}
+
 static void take_image(cursor *in, cursor *payloads, hd_image *image, uint32_t kernel_count) {
     uint32_t family = take_u32(in);
     const char *architecture = take_text(in);
@@ -85,7 +98,7 @@ static void take_image(cursor *in, cursor *payloads, hd_image *image, uint32_t k
     if (family < HD_FAMILY_COUNT && format < HD_FORMAT_COUNT && image->features < 1U << HD_FEATURE_COUNT)
         image->target = hd_target_parse((hd_family_id)family, architecture);
     image->format = format < HD_FORMAT_COUNT ? (hd_format)format : HD_FORMAT_COUNT;
-    require(in, (family == HD_FAMILY_CPU) == (format == HD_FORMAT_NATIVE));
+    require(in, format == HD_FORMAT_BITCODE || (family == HD_FAMILY_CPU) == (format == HD_FORMAT_NATIVE));
     image->payload_bytes = take_u64(in);
     image->payload_checksum = take_u64(in);
     image->unpacked_bytes = take_u64(in);
@@ -95,6 +108,7 @@ static void take_image(cursor *in, cursor *payloads, hd_image *image, uint32_t k
                     image->relocation_count <= (image->unpacked_bytes - image->constant_bytes) / sizeof(uint64_t));
     image->payload = take(payloads, image->payload_bytes);
     require(in, image->payload);
+    take_variables(in, image);
 
     image->kernels = make_array(in, &kernel_count, sizeof(hd_kernel_traits));
     for (uint32_t k = 0; k < kernel_count; k++) {
@@ -111,6 +125,17 @@ static void take_image(cursor *in, cursor *payloads, hd_image *image, uint32_t k
         traits->spare_bytes = take_u32(in);
         traits->spare_item_bytes = take_u32(in);
         require(in, !*traits->entries[HD_ENTRY_WIDE] || traits->wide_items > 0);
+    }
+}
+
+static void take_link_part(cursor *in, hd_container *container) {
+    container->link_id = take_u64(in);
+    container->settings = take_text(in);
+    container->function_count = take_u32(in);
+    container->functions = make_array(in, &container->function_count, sizeof(hd_shared_function));
+    for (uint32_t f = 0; f < container->function_count; f++) {
+        container->functions[f].name = take_text(in);
+        container->functions[f].is_weak = take_u32(in);
     }
 }
 
@@ -155,6 +180,7 @@ hd_read_result hd_container_read(const void *bytes, size_t size, hd_container *o
     out->image_count = take_u32(&index);
     out->images = make_array(&index, &out->image_count, sizeof(hd_image));
     for (uint32_t i = 0; i < out->image_count; i++) take_image(&index, &payloads, &out->images[i], out->kernel_count);
+    take_link_part(&index, out);
     require(&index, index.left == 0);
     out->stored_bytes = header.total_bytes;
     return index.result;
@@ -166,7 +192,11 @@ void hd_container_release(hd_container *container) {
         for (uint32_t p = 0; p < kernel->parameter_count; p++) free(kernel->parameters[p].pointer_offsets);
         free(kernel->parameters);
     }
-    for (uint32_t i = 0; i < container->image_count; i++) free(container->images[i].kernels);
+    for (uint32_t i = 0; i < container->image_count; i++) {
+        free(container->images[i].kernels);
+        free(container->images[i].variables);
+    }
+    free(container->functions);
     free(container->kernels);
     free(container->images);
     *container = (hd_container){0};

@@ -57,6 +57,12 @@ static void put_image(FILE *out, const hd_image *image, uint32_t kernel_count) {
     put_u64(out, image->unpacked_bytes);
     put_u64(out, image->constant_bytes);
     put_u32(out, image->relocation_count);
+    put_u32(out, image->variable_count);
+    for (uint32_t v = 0; v < image->variable_count; v++) {
+        put_text(out, image->variables[v].symbol);
+        put_u64(out, image->variables[v].offset);
+        put_u64(out, image->variables[v].bytes);
+    }
     for (uint32_t k = 0; k < kernel_count; k++) {
         const hd_kernel_traits *traits = &image->kernels[k];
         for (int kind = 0; kind < HD_ENTRY_KINDS; kind++) put_text(out, traits->entries[kind]);
@@ -70,6 +76,16 @@ static void put_image(FILE *out, const hd_image *image, uint32_t kernel_count) {
         put_u32(out, traits->local_bytes);
         put_u32(out, traits->spare_bytes);
         put_u32(out, traits->spare_item_bytes);
+    }
+}
+
+static void put_link_part(FILE *out, const hd_container *container) {
+    put_u64(out, container->link_id);
+    put_text(out, container->settings ? container->settings : "");
+    put_u32(out, container->function_count);
+    for (uint32_t f = 0; f < container->function_count; f++) {
+        put_text(out, container->functions[f].name);
+        put_u32(out, container->functions[f].is_weak);
     }
 }
 
@@ -87,6 +103,7 @@ bool hd_container_write(const hd_container *container, char **bytes, size_t *siz
     put_u32(out, container->image_count);
     for (uint32_t i = 0; i < container->image_count; i++)
         put_image(out, &container->images[i], container->kernel_count);
+    put_link_part(out, container);
     size_t index_end = (size_t)ftell(out);
 
     for (const hd_image *image = container->images; image != container->images + container->image_count; image++)

@@ -19,6 +19,7 @@ typedef struct {
 
 typedef struct hd_module {
     hd_container container;
+    uint64_t serial;
     residence *_Atomic residences[HD_MAX_DEVICES];
 } hd_module;
 
@@ -29,6 +30,7 @@ static atomic_bool is_exiting;
 void hd_modules_lock(void) { pthread_mutex_lock(&list_lock); }
 void hd_modules_unlock(void) { pthread_mutex_unlock(&list_lock); }
 void hd_modules_begin_exit(void) { is_exiting = true; }
+bool hd_modules_are_kept(void) { return is_exiting; }
 
 static hd_status fail_unreadable(hd_read_result result) {
     if (result == HD_READ_NO_MEMORY) return hd_fail_no_memory();
@@ -76,6 +78,8 @@ static hd_status open_module(hd_module_record *record, hd_module **out) {
         if (result != HD_READ_NEWER) return fail_unreadable(result);
         return fail_newer("container", hd_container_version(record->container), HD_CONTAINER_VERSION);
     }
+    static _Atomic uint64_t opened;
+    module->serial = ++opened;
     if (atomic_compare_exchange_strong(&record->state, out, module))
         *out = module;
     else
@@ -187,6 +191,26 @@ hd_status hd_module_prepare(const hd_kernel_record *kernel, hd_device *device, c
     if (!on->functions[index]) TRY(resolve(record, on, index));
     *function = on->functions[index];
     return HD_OK;
+}
+
+hd_image_in_use hd_module_image(const hd_kernel_record *kernel, const hd_device *device) {
+    const hd_module_record *record = kernel->module;
+    const hd_module *module = record->state;
+    size_t index = (size_t)(kernel - record->kernels);
+    const hd_function *function = module->residences[device->slot]->functions[index];
+    hd_image_in_use found = {module->serial, module->container.images, record->variables};
+    for (; &found.image->kernels[index] != function->traits; found.image++)
+        found.variables += found.image->variable_count;
+    return found;
+}
+
+bool hd_module_is_loaded(uint64_t serial) {
+    bool found = false;
+    hd_modules_lock();
+    for (const hd_module_record *record = first_record; record && !found; record = record->next)
+        found = record->version <= HD_MODULE_VERSION && record->state && record->state->serial == serial;
+    hd_modules_unlock();
+    return found;
 }
 
 const char *hd_kernel_name(const hd_kernel_record *kernel) {

@@ -11,6 +11,17 @@ HD_API_ void hd_module_unregister_(hd_module_record *record);
 hd_status hd_module_prepare(const hd_kernel_record *kernel, hd_device *device, const hd_signature **signature,
                             const hd_function **function);
 
+typedef struct {
+    uint64_t serial; // of its module. Unlike an address, it does not come again after an unload
+    const hd_image *image;
+    const void *const *variables; // the host's address for each of the image's slots
+} hd_image_in_use;
+
+// The image that hd_module_prepare chose.
+hd_image_in_use hd_module_image(const hd_kernel_record *kernel, const hd_device *device);
+
+bool hd_module_is_loaded(uint64_t serial);
+
 // For messages: "?" if the module cannot be read.
 const char *hd_kernel_name(const hd_kernel_record *kernel);
 
@@ -25,6 +36,7 @@ const hd_kernel_record *hd_find_kernel(void (*stub)(void));
 
 // From now on modules keep their state: other threads may still launch, and the drivers may be gone.
 void hd_modules_begin_exit(void);
+bool hd_modules_are_kept(void);
 
 void hd_modules_lock(void);
 void hd_modules_unlock(void);

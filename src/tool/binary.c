@@ -54,7 +54,7 @@ static hd_read_result add_unit(const reading *from, const char *bytes, size_t si
     if (!units) return HD_READ_NO_MEMORY;
     from->found->units = units;
     unit *added = &units[from->found->count++];
-    *added = (unit){from->member ? strdup(from->member) : NULL, .bytes = malloc(size)};
+    *added = (unit){.member = from->member ? strdup(from->member) : NULL, .bytes = malloc(size)};
     if (!added->bytes) return HD_READ_NO_MEMORY;
     result = hd_container_read(memcpy(added->bytes, bytes, size), size, &added->container);
     return result == HD_READ_OK ? check_images(&added->container) : result;
@@ -79,9 +79,22 @@ static bool read_section(const reading *from, const char *bytes, size_t size) {
     return true;
 }
 
+static bool is_bitcode(const hd_container *container) {
+    return container->image_count && container->images[0].format == HD_FORMAT_BITCODE;
+}
+
+// A link leaves the bitcode beside the images that it made of it.
+static unit_kind kind_of(const hd_container *container, const unit *others, size_t count) {
+    if (!is_bitcode(container)) return UNIT_IMAGES;
+    for (size_t i = 0; i < count; i++)
+        if (others[i].container.link_id == container->link_id && !is_bitcode(&others[i].container))
+            return UNIT_FUNCTIONS;
+    return container->kernel_count ? UNIT_UNFINISHED : UNIT_FUNCTIONS;
+}
+
 static bool read_elf(const reading *from, Elf *elf) {
     GElf_Ehdr header;
-    size_t names, section_count;
+    size_t names, section_count, first = from->found->count;
     if (!gelf_getehdr(elf, &header)) return refuse(from, CUT_SHORT);
     if (!header.e_shoff) return refuse(from, "has had its section headers removed; use a copy that has them");
     if (elf_getshdrnum(elf, &section_count) != 0 || !section_count || elf_getshdrstrndx(elf, &names) != 0)
@@ -90,12 +103,15 @@ static bool read_elf(const reading *from, Elf *elf) {
         GElf_Shdr about;
         const char *name = gelf_getshdr(section, &about) ? elf_strptr(elf, names, about.sh_name) : NULL;
         if (!name) return refuse(from, CUT_SHORT);
-        if (strcmp(name, HD_CONTAINER_SECTION) != 0) continue;
+        if (strcmp(name, HD_CONTAINER_SECTION) != 0 && strcmp(name, HD_BITCODE_SECTION) != 0) continue;
         if (about.sh_type == SHT_NOBITS) return refuse(from, "has debug information only; use the file that it is for");
         const Elf_Data *data = elf_rawdata(section, NULL);
         if (!data) return refuse(from, CUT_SHORT);
         if (!read_section(from, data->d_buf, data->d_size)) return false;
     }
+    unit *units = from->found->units;
+    for (size_t i = first, end = from->found->count; i < end; i++)
+        units[i].kind = kind_of(&units[i].container, units + first, end - first);
     return true;
 }
 

@@ -3,8 +3,15 @@
 
 #include "image/container.h"
 
-// One source file's kernels.
+typedef enum {
+    UNIT_IMAGES,     // kernels that are ready to run
+    UNIT_UNFINISHED, // bitcode of kernels that wait for the link, and perhaps of HD_FUNCTIONs
+    UNIT_FUNCTIONS,  // bitcode of which only the HD_FUNCTIONs, if any, still matter
+} unit_kind;
+
+// One container of a source file.
 typedef struct {
+    unit_kind kind;
     char *member; // of the archive that holds it, or NULL
     void *bytes;
     hd_container container;

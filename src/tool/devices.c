@@ -24,7 +24,11 @@ static hd_status add_images(cJSON *images, const hd_device *device, const binary
             if (image) add_image_once(images, image);
         }
     }
-    for (size_t i = 0; i < program->count; i++) TRY(hd_container_fits(&program->units[i].container, device));
+    for (const unit *each = program->units; each != program->units + program->count; each++) {
+        if (each->kind == UNIT_UNFINISHED)
+            return hd_fail(HD_ERROR_NO_IMAGE, "%s is unfinished; link it with heddle-cc", each->container.source);
+        if (each->kind == UNIT_IMAGES) TRY(hd_container_fits(&each->container, device));
+    }
     return HD_OK;
 }
 
@@ -78,6 +82,12 @@ static void print_what_runs(const hd_device *device, const binary *program) {
     cJSON_Delete(images);
 }
 
+static bool has_kernels(const binary *program) {
+    for (size_t i = 0; i < program->count; i++)
+        if (program->units[i].kind != UNIT_FUNCTIONS) return true;
+    return false;
+}
+
 static int print_as_table(const hd_device_set *visible, const binary *program) {
     int width = (int)strlen("ARCH");
     for (unsigned i = 0; i < visible->count; i++)
@@ -89,8 +99,9 @@ static int print_as_table(const hd_device_set *visible, const binary *program) {
         printf("%-9s %-*s %6u %7.1f GiB  %s%s\n", info->id, width, info->architecture, info->compute_units,
                (double)info->memory_bytes / (1 << 30), info->name, info->has_double ? "" : " (no double)");
     }
-    if (program && !program->count) puts("\nThat file has no kernels. If they are in a shared library, name that.");
-    if (program && program->count) {
+    if (program && !has_kernels(program))
+        puts("\nThat file has no kernels. If they are in a shared library, name that.");
+    if (program && has_kernels(program)) {
         printf("\n%-9s %s\n", "ID", "IMAGE");
         for (unsigned i = 0; i < visible->count; i++) print_what_runs(visible->devices[i], program);
     }

@@ -85,10 +85,16 @@ static bool write_image(const char *path, const hd_image *image) {
 }
 
 static bool describe_unit(cJSON *units, const unit *of, const char *folder) {
-    const hd_container *container = &of->container;
+    hd_container shown = of->container, *container = &shown;
+    if (of->kind == UNIT_FUNCTIONS) shown.kernel_count = 0;
+    if (of->kind == UNIT_FUNCTIONS && !shown.function_count) return true;
     cJSON *entry = add_object(units);
     cJSON_AddStringToObject(entry, "source", container->source);
     if (of->member) cJSON_AddStringToObject(entry, "member", of->member);
+    cJSON_AddBoolToObject(entry, "is_finished", of->kind != UNIT_UNFINISHED);
+    cJSON *functions = cJSON_AddArrayToObject(entry, "functions");
+    for (uint32_t f = 0; f < container->function_count; f++)
+        cJSON_AddItemToArray(functions, cJSON_CreateString(container->functions[f].name));
     cJSON *kernels = cJSON_AddArrayToObject(entry, "kernels"), *images = cJSON_AddArrayToObject(entry, "images");
     for (uint32_t k = 0; k < container->kernel_count; k++) describe_kernel(add_object(kernels), &container->kernels[k]);
 
@@ -120,12 +126,14 @@ static void print_kernel(const cJSON *kernel) {
 }
 
 static void print_image(const cJSON *image, int kernel_count) {
-    printf("  image  %-15s %s", text_of(image, "architecture"), text_of(image, "format"));
+    bool is_bitcode = strcmp(text_of(image, "format"), hd_format_name(HD_FORMAT_BITCODE)) == 0;
+    printf(is_bitcode ? "  bitcode %-14s %s" : "  image  %-15s %s", text_of(image, "architecture"),
+           text_of(image, "format"));
     if (text_of(image, "version")) printf(" %s", text_of(image, "version"));
     const cJSON *bytes = cJSON_GetObjectItem(image, "bytes");
     if (bytes) printf(", %.0f bytes", cJSON_GetNumberValue(bytes));
     int held = cJSON_GetArraySize(cJSON_GetObjectItem(image, "kernels"));
-    if (held != kernel_count) printf(", %d of the kernels", held);
+    if (held != kernel_count && !is_bitcode) printf(", %d of the kernels", held);
     const cJSON *need;
     cJSON_ArrayForEach(need, cJSON_GetObjectItem(image, "needs")) printf(", needs %s", cJSON_GetStringValue(need));
     if (text_of(image, "driver_options")) printf(", built with %s", text_of(image, "driver_options"));
@@ -134,10 +142,13 @@ static void print_image(const cJSON *image, int kernel_count) {
 }
 
 static void print_unit(const cJSON *entry) {
-    printf("%s%s%s\n", text_of(entry, "source"), text_of(entry, "member") ? " in " : "",
-           text_of(entry, "member") ? text_of(entry, "member") : "");
+    printf("%s%s%s%s\n", text_of(entry, "source"), text_of(entry, "member") ? " in " : "",
+           text_of(entry, "member") ? text_of(entry, "member") : "",
+           cJSON_IsTrue(cJSON_GetObjectItem(entry, "is_finished")) ? "" : ", unfinished: link it with heddle-cc");
     const cJSON *each, *kernels = cJSON_GetObjectItem(entry, "kernels");
     cJSON_ArrayForEach(each, kernels) print_kernel(each);
+    cJSON_ArrayForEach(each, cJSON_GetObjectItem(entry, "functions"))
+        printf("  function %s\n", cJSON_GetStringValue(each));
     cJSON_ArrayForEach(each, cJSON_GetObjectItem(entry, "images")) print_image(each, cJSON_GetArraySize(kernels));
     double unknown = cJSON_GetNumberValue(cJSON_GetObjectItem(entry, "unknown_images"));
     if (unknown > 0) printf("  and %.0f more of kinds that only a newer Heddle knows\n", unknown);

@@ -18,6 +18,8 @@ static void mend_checksum(char *bytes, size_t size) {
 }
 
 static void use_image(hd_image image) {
+    for (uint32_t v = 1; v < image.variable_count; v++)
+        if (image.variables[v].offset - image.variables[v - 1].offset < image.variables[v - 1].bytes) abort();
     if (!image.target.architecture) return;
     if (!*hd_target_spell(image.target).text || !*hd_format_name(image.format)) abort();
     image.payload_checksum = hd_checksum(image.payload, image.payload_bytes);

@@ -17,13 +17,17 @@ static stored store_sample(void) {
     hd_parameter parameters[] = {{"a", "float", 11, 0, 4, 0, NULL},
                                  {"pair", "struct pair", 12, 8, 16, 2, (uint32_t[]){0, 8}}};
     hd_signature kernels[] = {{"empty", 0, 0, NULL}, {"größe", 24, 2, parameters}};
-    hd_kernel_traits traits[] = {{{"empty_plain", ""}, 0, 0, 0, 1}, {{"g_plain", "g_wide"}, 4, 64, 8, 9}};
+    hd_kernel_traits traits[] = {{{"empty_plain", ""}, .item_cost = 1},
+                                 {{"g_plain", "g_wide"}, 4, 64, 8, .item_cost = 9}};
     hd_image images[] = {{hd_target_parse(HD_FAMILY_CPU, "x86-64-v3"), HD_FORMAT_NATIVE, .kernels = traits},
-                         {hd_target_parse(HD_FAMILY_CUDA, "sm_80"), HD_FORMAT_PTX, 70, .kernels = traits}};
+                         {hd_target_parse(HD_FAMILY_CUDA, "sm_80"), HD_FORMAT_PTX, 70, .kernels = traits,
+                          .variable_count = 2, .variables = (hd_variable_slot[]){{"gain", 0, 4}, {"taps", 16, 20}}}};
+    hd_shared_function functions[] = {{"strong", false}, {"weak", true}};
     assert_true(hd_image_pack(&images[1], code, strlen(code)));
     stored sample;
-    assert_true(
-        hd_container_write(&(hd_container){2, 2, kernels, images, .source = "sample.c"}, &sample.bytes, &sample.size));
+    assert_true(hd_container_write(&(hd_container){2, 2, kernels, images, .source = "sample.c", .link_id = 77,
+                                                   .settings = "lines", .function_count = 2, .functions = functions},
+                                   &sample.bytes, &sample.size));
     free((void *)images[1].payload);
     return sample;
 }
@@ -42,6 +46,12 @@ static void check_sample(const void *bytes, size_t size) {
     assert_true(ptx->format == HD_FORMAT_PTX && ptx->isa_version == 70 && ptx->kernels[1].wide_items == 4);
     assert_true(ptx->kernels[1].wide_groups == 64 && ptx->kernels[1].item_bytes == 8 &&
                 ptx->kernels[1].item_cost == 9 && ptx->payload_bytes < strlen(code));
+    assert_string_equal(ptx->variables[1].symbol, "taps");
+    assert_true(ptx->variable_count == 2 && ptx->variables[1].offset == 16 && ptx->variables[1].bytes == 20);
+    assert_string_equal(read.settings, "lines");
+    assert_string_equal(read.functions[1].name, "weak");
+    assert_true(read.link_id == 77 && read.function_count == 2 && !read.functions[0].is_weak &&
+                read.functions[1].is_weak);
     char *unpacked;
     assert_int_equal(hd_image_unpack(ptx, &unpacked), HD_READ_OK);
     assert_string_equal(unpacked, code);

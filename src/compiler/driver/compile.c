@@ -5,6 +5,7 @@
 #include "compiler/driver/dependencies.h"
 #include "compiler/driver/jobs.h"
 #include "compiler/driver/preprocess.h"
+#include "compiler/link_markers.h"
 #include "compiler/markers.h"
 #include "compiler/support/report.h"
 
@@ -13,16 +14,19 @@
 #include <unistd.h>
 
 // Only a guess, which saves the plain attempt.
-static bool seems_to_define_kernels(const char *source) {
-    for (const char *at = source; (at = strstr(at, "HD_KERNEL")); at++)
+static bool seems_to_define(const char *source, const char *mark) {
+    for (const char *at = source; (at = strstr(at, mark)); at++)
         if (at[strcspn(at, ";{")] == '{') return true;
     return false;
 }
 
 // A use of the item's index without any kernel is a forgotten HD_KERNEL, which the pipeline reports.
 static bool has_kernel_code(buffer compiled) {
-    return buffer_contains(compiled, KERNEL_SECTION) || buffer_contains(compiled, GLOBAL_ID_FUNCTION) ||
-           buffer_contains(compiled, "hd_local_id") || buffer_contains(compiled, "hd_group_id");
+    static const char *const signs[] = {KERNEL_SECTION,     FUNCTION_SECTION,  CONSTANT_SECTION,
+                                        GLOBAL_ID_FUNCTION, LOCAL_ID_FUNCTION, GROUP_ID_FUNCTION};
+    for (size_t i = 0; i < COUNT_OF(signs); i++)
+        if (buffer_contains(compiled, signs[i])) return true;
+    return false;
 }
 
 static bool can_read_back(const char *output) { return access(output, F_OK) != 0 || is_regular_file(output); }
@@ -57,7 +61,9 @@ bool compile(const compilation *unit) {
     buffer text = source->piped ? *source->piped : read_file(source->path);
     refuse_to_overwrite(source->path, unit->given->output ? unit->given->output : unit->output);
     if (equals(c_language(source), "cpp-output")) check_preprocessed_source(source->path, text);
-    if (seems_to_define_kernels(text.data) || !can_read_back(unit->output)) return compile_with_kernels(unit);
+    if (seems_to_define(text.data, "HD_KERNEL") || seems_to_define(text.data, "HD_FUNCTION") ||
+        !can_read_back(unit->output))
+        return compile_with_kernels(unit);
 
     command plain = plain_compile(unit);
     bool is_to_file = !equals(unit->output, "-");

@@ -47,7 +47,7 @@ static void await_child(void) {
     _exit(128 + number);
 }
 
-static char *quoted_line(strings words, size_t first) {
+char *quoted_line(strings words, size_t first) {
     strings quoted = {0};
     for (size_t i = first; i < words.count; i++) APPEND(quoted, quote_argument(words.items[i]));
     return join(quoted, " ");

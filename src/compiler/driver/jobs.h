@@ -17,3 +17,6 @@ void jobs_begin(bool is_verbose);
 void run_lanes(lane *lanes, size_t count);
 
 bool run_job(command *job);
+
+// The words from `first` on, as split_words reads them back.
+char *quoted_line(strings words, size_t first);

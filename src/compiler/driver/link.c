@@ -2,8 +2,8 @@
 
 #include "compiler/driver/clang.h"
 #include "compiler/driver/compile.h"
+#include "compiler/driver/device_link.h"
 #include "compiler/driver/installation.h"
-#include "compiler/driver/jobs.h"
 #include "compiler/driver/scratch.h"
 
 #include <stdio.h>
@@ -19,17 +19,19 @@ static bool is_header(const input *file) {
 }
 
 // A program that does not use the runtime does not need it. Kernels for CPUs without FMA call libm's.
-static void add_runtime(command *job) {
+static strings runtime_flags(void) {
+    strings flags = {0};
     const char *folder = installed_path("lib");
-    ADD(job->arguments, format("-L%s", folder), "-Xlinker", "-rpath", "-Xlinker", folder,
-        "-Wl,--push-state,--as-needed", "-lheddle", "-lm", "-Wl,--pop-state");
+    ADD(flags, format("-L%s", folder), "-Xlinker", "-rpath", "-Xlinker", folder, "-Wl,--push-state,--as-needed",
+        "-lheddle", "-lm", "-Wl,--pop-state");
+    return flags;
 }
 
 bool build_program(const options *given) {
-    command job = {.shares_streams = true};
+    command job = {0};
     ADD(job.arguments, HEDDLE_CLANG);
     const char *language = "none";
-    bool compiled_all = true, compiled_any = false, links = false;
+    bool compiled_all = true, compiled_any = false, links = !given->input_count;
     FOR_EACH (each, given->arguments) {
         add_all(&job.arguments, each->words);
         if (each->audience != FOR_INPUT) continue;
@@ -51,10 +53,10 @@ bool build_program(const options *given) {
 
     add_heddle_flags(&job, given);
     if (compiled_any) ADD(job.arguments, "-Qunused-arguments");
-    if (given->output) ADD(job.arguments, "-o", given->output);
     bool is_static = has_flag(given, "-static --static -static-pie");
-    if (links && !is_static && !has_flag(given, "-r -nostdlib -nodefaultlibs")) add_runtime(&job);
-    if (run_job(&job)) return true;
+    link_line line = {.inputs = job.arguments};
+    if (links && !is_static && !has_flag(given, "-r -nostdlib -nodefaultlibs")) line.libraries = runtime_flags();
+    if (link_and_finish_kernels(given, line)) return true;
     if (is_static)
         fputs("heddle-cc: note: Heddle's runtime loads GPU drivers and so is a shared library; a program that uses it "
               "must be linked without -static\n",

@@ -9,6 +9,7 @@
 #include "compiler/driver/installation.h"
 #include "compiler/driver/jobs.h"
 #include "compiler/driver/kernel_flags.h"
+#include "compiler/driver/lower.h"
 #include "compiler/driver/scratch.h"
 
 #include <stdio.h>
@@ -47,10 +48,7 @@ static void name_coverage_files(command *job, const compilation *unit) {
 }
 
 static command lower_command(const compilation *unit, const char *stage) {
-    command job = {0};
-    ADD(job.arguments, installed_path("libexec/heddle/heddle-lower"), stage, unit->given->kept_files ? "dump" : "quiet",
-        lower_settings(unit->given));
-    return job;
+    return stage_command(unit->given, stage, lower_settings(unit->given));
 }
 
 // A fat object's bitcode would be taken before the kernels are in it. Without any, it is still a valid object.
@@ -86,6 +84,8 @@ static lane host_lane(const compilation *unit) {
 static lane kernel_lane(const compilation *unit, const kernel_pass *pass) {
     command parse = kernel_pass_command(unit->given, FOR_ALL, pass);
     add_kernel_flags(&parse, unit->given);
+    // The bitcode may be stored, and without -g an object must not depend on the folder that it was built in.
+    if (equals(unit->given->debug_level, "none")) ADD(parse.arguments, "-fdebug-compilation-dir=.");
     add_source_to_bitcode(&parse, unit, pass->name);
 
     command lower = lower_command(unit, "device");
@@ -104,7 +104,9 @@ static lane final_lane(const compilation *unit, kernel_pass_list passes) {
     const char *prefix = prefix_of(unit, "host");
     command embed = lower_command(unit, "embed");
     ADD(embed.arguments, prefix, given->debug_level);
-    FOR_EACH (pass, passes) ADD(embed.arguments, pass->name, prefix_of(unit, pass->name));
+    FOR_EACH (pass, passes)
+        ADD(embed.arguments, hd_families[pass->target.architecture->family].name, pass->name,
+            prefix_of(unit, pass->name), quoted_line(pass->generator_options, 0));
 
     // Unoptimised host functions are marked as such, so only the kernels gain from the higher level.
     command generate = bitcode_command(given, FOR_ALL | FOR_HOST | FOR_LAST_STEP);
@@ -138,6 +140,17 @@ static void write_dependencies(const compilation *unit, kernel_pass_list passes)
     unlink(rule_path("host"));
 }
 
+// A function that only a target's pass defines counts, so that it is reported.
+static bool has_device_code(const compilation *unit, const lane *lanes) {
+    hd_container host = read_container(format("%s.images", prefix_of(unit, "host")));
+    bool found = host.kernel_count || host.function_count;
+    kernel_pass_list passes = unit->given->passes;
+    for (size_t i = 0; i < passes.count && !found; i++)
+        found = !lanes[1 + i].failed &&
+                read_container(format("%s.images", prefix_of(unit, passes.items[i].name))).function_count;
+    return found;
+}
+
 static bool run_pipeline(const compilation *unit) {
     kernel_pass_list passes = unit->given->passes;
     lane *lanes = NEW_ARRAY(lane, 1 + passes.count);
@@ -147,7 +160,7 @@ static bool run_pipeline(const compilation *unit) {
 
     strings seen = {0};
     if (!report(&lanes[0], NULL, &seen)) return false;
-    if (!read_container(format("%s.images", prefix_of(unit, "host"))).kernel_count) passes.count = 0;
+    if (!has_device_code(unit, lanes)) passes.count = 0;
     bool succeeded = true;
     for (size_t i = 0; i < passes.count; i++) succeeded &= report(&lanes[1 + i], passes.items[i].name, &seen);
     if (!succeeded) return false;

@@ -7,6 +7,7 @@
 #include "compiler/driver/diagnostics.h"
 #include "compiler/driver/jobs.h"
 #include "compiler/driver/scratch.h"
+#include "compiler/link_markers.h"
 #include "compiler/markers.h"
 #include "compiler/support/report.h"
 
@@ -91,6 +92,10 @@ static const char *run_kernel_passes(const options *given, const input *source, 
     return describe_passes(host_text, passes, lanes);
 }
 
+static bool has_marks(buffer text) {
+    return buffer_contains(text, KERNEL_SECTION) || buffer_contains(text, FUNCTION_SECTION);
+}
+
 bool preprocess(const options *given, const input *source) {
     strings rules = {0}, seen = {0};
     command host = preprocess_command(given, source, NULL, &rules);
@@ -99,7 +104,7 @@ bool preprocess(const options *given, const input *source) {
     if (!host.succeeded) return false;
 
     bool wants_text = given->goal == GOAL_PREPROCESS;
-    bool may_have_kernels = wants_text ? buffer_contains(host.output, KERNEL_SECTION) && !has_flag(given, "-dM")
+    bool may_have_kernels = wants_text ? has_marks(host.output) && !has_flag(given, "-dM")
                                        : rules.count && buffer_contains(read_file(rules.items[0]), "heddle.h");
     const char *ending = may_have_kernels ? run_kernel_passes(given, source, host.output, &rules, &seen) : "";
     if (!ending) return false;

@@ -46,3 +46,16 @@ void require_same_kernels(const hd_container *host, const hd_container *pass, co
                      pass_name);
     stop_on_errors();
 }
+
+void require_host_functions(const hd_container *host, const hd_container *pass, const char *source,
+                            const char *pass_name) {
+    strings known = {0};
+    for (uint32_t f = 0; f < host->function_count; f++) APPEND(known, host->functions[f].name);
+    for (uint32_t f = 0; f < pass->function_count; f++)
+        if (!contains(known, pass->functions[f].name))
+            error_at(source,
+                     "HD_FUNCTION '%s' is defined for %s, but not for the host; keep HD_DEVICE_PASS and "
+                     "HD_ARCH_* inside its body",
+                     pass->functions[f].name, pass_name);
+    stop_on_errors();
+}

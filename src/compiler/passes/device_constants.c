@@ -3,6 +3,7 @@
 #include "compiler/ir/debug_info.h"
 #include "compiler/passes/annotations.h"
 
+#include <llvm-c/Target.h>
 #include <string.h>
 
 #define PREFIX "hd.constant."
@@ -11,6 +12,11 @@
 bool is_device_constant(LLVMValueRef global) {
     return LLVMIsAGlobalVariable(global) && is_in_section(global, CONSTANT_SECTION) &&
            (!LLVMIsGlobalConstant(global) || LLVMIsDeclaration(global));
+}
+
+uint64_t constant_size(LLVMValueRef global) {
+    LLVMTypeRef type = LLVMGlobalGetValueType(global);
+    return LLVMTypeIsSized(type) ? LLVMABISizeOfType(LLVMGetModuleDataLayout(LLVMGetGlobalParent(global)), type) : 0;
 }
 
 void detach_constant(LLVMValueRef global) {

@@ -4,12 +4,12 @@
 
 #include "compiler/link_markers.h"
 #include "compiler/passes/passes.h"
-#include "image/variable_slot.h"
 
-// Ends the symbol of a static one, until embed_variables or the link finds it.
+// Ends the symbol of a static one, until the host's module or the link finds it.
 #define STATIC_ENDING ".static"
 
 bool is_device_constant(LLVMValueRef global);
+uint64_t constant_size(LLVMValueRef global); // 0 if its type is incomplete
 
 // Leaves a declaration, under a name that no ordinary variable of another file has.
 void detach_constant(LLVMValueRef global);

@@ -1,33 +1,19 @@
-// Builds the records of image/abi.h, and the constructor and destructor that hand them to the runtime.
+// Builds the module record of image/abi.h, and what it points to.
 #include "compiler/ir/build.h"
-#include "compiler/passes/passes.h"
+#include "compiler/passes/embed.h"
 #include "compiler/support/file.h"
 
-// Before any constructor of the user's, and after any destructor: those may launch kernels.
-enum { REGISTRATION_PRIORITY = 99 };
+_Static_assert(sizeof(hd_kernel_record) == 16 && sizeof(hd_module_record) == 72, "the IR below mirrors these");
 
-_Static_assert(sizeof(hd_kernel_record) == 16 && sizeof(hd_module_record) == 64, "the IR below mirrors these");
+// The fields of a module record that depend on its images.
+typedef struct {
+    LLVMValueRef container, container_bytes, native_entries, variables;
+} image_fields;
 
-static LLVMValueRef structure(LLVMValueRef *fields, unsigned count) {
-    return LLVMConstStructInContext(ir.context, fields, count, false);
-}
-
-static LLVMValueRef array(value_list elements) {
-    return LLVMConstArray2(elements.count ? LLVMTypeOf(elements.items[0]) : ir.pointer, elements.items, elements.count);
-}
-
-static LLVMValueRef define(LLVMModuleRef module, const char *name, LLVMValueRef value, bool is_constant) {
-    LLVMValueRef global = LLVMAddGlobal(module, LLVMTypeOf(value), name);
-    make_internal(global);
-    LLVMSetInitializer(global, value);
-    LLVMSetGlobalConstant(global, is_constant);
-    return global;
-}
-
-static LLVMValueRef define_container(LLVMModuleRef module, buffer bytes) {
-    LLVMValueRef global =
-        define(module, "heddle.container", LLVMConstStringInContext2(ir.context, bytes.data, bytes.size, true), true);
-    LLVMSetSection(global, HD_CONTAINER_SECTION);
+static LLVMValueRef define_container(LLVMModuleRef module, const char *section, buffer bytes) {
+    LLVMValueRef global = define_global(module, "heddle.container",
+                                        LLVMConstStringInContext2(ir.context, bytes.data, bytes.size, true), true);
+    LLVMSetSection(global, section);
     LLVMSetAlignment(global, HD_CONTAINER_ALIGNMENT);
     return global;
 }
@@ -42,50 +28,81 @@ static LLVMValueRef define_native_entries(LLVMModuleRef module, const hd_contain
             }
         }
     }
-    return define(module, "heddle.entries", array(entries), true);
+    return define_global(module, "heddle.entries", constant_array(entries), true);
 }
 
 static LLVMValueRef define_kernel_records(LLVMModuleRef module, LLVMValueRef module_record, uint32_t count) {
     LLVMValueRef stubs = LLVMGetNamedGlobal(module, KERNEL_STUBS);
     value_list records = {0};
     for (uint32_t k = 0; k < count; k++)
-        APPEND(records, structure(VALUES(module_record, LLVMGetAggregateElement(LLVMGetInitializer(stubs), k))));
+        APPEND(records, constant_struct(VALUES(module_record, LLVMGetAggregateElement(LLVMGetInitializer(stubs), k))));
     LLVMDeleteGlobal(stubs);
 
     // Writable, so that no linker folds two files' records into one.
-    LLVMValueRef defined = define(module, "heddle.kernel_records", array(records), false);
+    LLVMValueRef defined = define_global(module, "heddle.kernel_records", constant_array(records), false);
     LLVMValueRef declared = LLVMGetNamedGlobal(module, KERNEL_RECORDS);
     LLVMReplaceAllUsesWith(declared, defined);
     LLVMDeleteGlobal(declared);
     return defined;
 }
 
-static void add_hook(LLVMModuleRef module, const char *list_name, const char *runtime_function, LLVMValueRef record) {
-    LLVMValueRef hook = begin_function(module, format("heddle.%s", runtime_function), ir.void_type, NULL, 0);
-    call_named(runtime_function, ir.void_type, VALUES(record));
-    LLVMBuildRetVoid(ir.builder);
+static image_fields define_images(LLVMModuleRef module, const hd_container *container) {
+    buffer bytes = serialize_container(container);
+    image_fields fields = {.container_bytes = int64((int64_t)bytes.size)};
+    fields.container = define_container(module, HD_CONTAINER_SECTION, bytes);
+    fields.native_entries = define_native_entries(module, container);
+    fields.variables = define_variable_addresses(module, container);
+    return fields;
+}
 
-    value_list hooks = {0};
-    LLVMValueRef old = LLVMGetNamedGlobal(module, list_name);
-    for (unsigned i = 0; old && i < LLVMGetArrayLength2(LLVMGlobalGetValueType(old)); i++)
-        APPEND(hooks, LLVMGetAggregateElement(LLVMGetInitializer(old), i));
-    APPEND(hooks, structure(VALUES(int32(REGISTRATION_PRIORITY), hook, LLVMConstNull(ir.pointer))));
-    if (old) LLVMDeleteGlobal(old);
-    LLVMSetLinkage(define(module, list_name, array(hooks), false), LLVMAppendingLinkage);
+static LLVMValueRef define_module_record(LLVMModuleRef module, uint32_t kernel_count, image_fields images) {
+    LLVMTypeRef type = LLVMStructTypeInContext(ir.context,
+                                               TYPES(ir.i32, ir.i32, ir.pointer, ir.pointer, ir.pointer, ir.i64,
+                                                     ir.pointer, ir.pointer, ir.pointer, ir.pointer),
+                                               false);
+    LLVMValueRef record = define_global(module, "heddle.module", LLVMConstNull(type), false);
+    LLVMValueRef kernels = define_kernel_records(module, record, kernel_count), none = LLVMConstNull(ir.pointer);
+    LLVMSetInitializer(record, constant_struct(VALUES(int32(HD_MODULE_VERSION), int32(kernel_count), none, none,
+                                                      images.container, images.container_bytes, kernels,
+                                                      images.native_entries, images.variables, none)));
+    return record;
 }
 
 void embed_container(LLVMModuleRef module, const hd_container *container) {
-    LLVMTypeRef type = LLVMStructTypeInContext(
-        ir.context,
-        TYPES(ir.i32, ir.i32, ir.pointer, ir.pointer, ir.pointer, ir.i64, ir.pointer, ir.pointer, ir.pointer), false);
-    LLVMValueRef record = define(module, "heddle.module", LLVMConstNull(type), false), none = LLVMConstNull(ir.pointer);
+    LLVMValueRef record = define_module_record(module, container->kernel_count, define_images(module, container));
+    add_registration(module, "module", record, NULL);
+}
 
-    buffer bytes = serialize_container(container);
-    LLVMValueRef contents = define_container(module, bytes);
-    LLVMValueRef kernels = define_kernel_records(module, record, container->kernel_count);
-    LLVMValueRef entries = define_native_entries(module, container);
-    LLVMSetInitializer(record, structure(VALUES(int32(HD_MODULE_VERSION), int32(container->kernel_count), none, none,
-                                                contents, int64((int64_t)bytes.size), kernels, entries, none)));
-    add_hook(module, "llvm.global_ctors", "hd_module_register_", record);
-    add_hook(module, "llvm.global_dtors", "hd_module_unregister_", record);
+// Hidden, so that a shared library cannot be linked without it either.
+static LLVMValueRef declare_finisher(LLVMModuleRef module, uint64_t link_id) {
+    LLVMValueRef finisher = LLVMAddFunction(module, format(FINISHER_PREFIX LINK_ID_FORMAT, (unsigned long long)link_id),
+                                            LLVMFunctionType(ir.void_type, TYPES(ir.pointer), false));
+    LLVMSetVisibility(finisher, LLVMHiddenVisibility);
+    return finisher;
+}
+
+void embed_unfinished(LLVMModuleRef module, uint32_t kernel_count, uint64_t link_id) {
+    LLVMValueRef none = LLVMConstNull(ir.pointer);
+    LLVMValueRef record = define_module_record(module, kernel_count, (image_fields){none, int64(0), none, none});
+    add_registration(module, "module", record, declare_finisher(module, link_id));
+}
+
+void embed_finisher(LLVMModuleRef module, const hd_container *container) {
+    image_fields images = define_images(module, container);
+    LLVMValueRef finisher = declare_finisher(module, container->link_id), record = LLVMGetParam(finisher, 0);
+    LLVMSetLinkage(finisher, LLVMWeakAnyLinkage);
+    move_to(LLVMAppendBasicBlockInContext(ir.context, finisher, ""));
+    enum { ALIGNMENT = _Alignof(hd_module_record) };
+    store_at(images.container, record, offsetof(hd_module_record, container), ALIGNMENT);
+    store_at(images.container_bytes, record, offsetof(hd_module_record, container_bytes), ALIGNMENT);
+    store_at(images.native_entries, record, offsetof(hd_module_record, native_entries), ALIGNMENT);
+    store_at(images.variables, record, offsetof(hd_module_record, variables), ALIGNMENT);
+    LLVMBuildRetVoid(ir.builder);
+}
+
+// No code refers to it. The list keeps it through a link-time optimiser, and lets --gc-sections drop it.
+void embed_bitcode(LLVMModuleRef module, const hd_container *container) {
+    append_to_list(module, "llvm.compiler.used",
+                   define_container(module, HD_BITCODE_SECTION, serialize_container(container)));
+    LLVMSetSection(LLVMGetNamedGlobal(module, "llvm.compiler.used"), "llvm.metadata");
 }

@@ -111,7 +111,12 @@ static void describe(kernel *found, LLVMMetadataRef subprogram) {
                  signature->name);
 }
 
+// Annotations go with the host's program, so the number is kept in an attribute for the link.
 static void read_group_limit(kernel *found) {
+    static const char key[] = "heddle-group-limit";
+    LLVMAttributeRef kept =
+        LLVMGetStringAttributeAtIndex(found->function, LLVMAttributeFunctionIndex, key, strlen(key));
+    if (kept) found->group_limit = (uint32_t)strtoul(LLVMGetStringAttributeValue(kept, &(unsigned){0}), NULL, 10);
     value_list annotations = annotations_of(found->function, "heddle_group_limit");
     FOR_EACH (arguments, annotations) {
         LLVMValueRef number = *arguments ? LLVMIsAConstantInt(LLVMGetAggregateElement(*arguments, 0)) : NULL;
@@ -122,6 +127,7 @@ static void read_group_limit(kernel *found) {
         else if (!found->group_limit || limit < found->group_limit)
             found->group_limit = (uint32_t)limit;
     }
+    if (found->group_limit) set_string_attribute(found->function, key, format("%u", found->group_limit));
 }
 
 static int by_name(const void *a, const void *b) {

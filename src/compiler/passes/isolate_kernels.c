@@ -1,6 +1,10 @@
 // Keeps what kernels reach, and drops the host's program.
+#include "compiler/passes/isolate_kernels.h"
+
+#include "compiler/markers.h"
 #include "compiler/passes/annotations.h"
-#include "compiler/passes/passes.h"
+#include "compiler/passes/device_constants.h"
+#include "compiler/passes/other_files.h"
 
 static void delete_roots(LLVMModuleRef module) {
     LLVMSetModuleInlineAsm2(module, "", 0);
@@ -28,27 +32,44 @@ static void forget_value(LLVMValueRef variable) {
     LLVMSetLinkage(variable, LLVMExternalLinkage);
 }
 
-void isolate_kernels(LLVMModuleRef module, kernel_list kernels) {
-    delete_roots(module);
-    dissolve_aliases(module);
-    FOR_EACH_GLOBAL (global, module) {
-        if (LLVMIsDeclaration(global)) continue;
-        if (is_in_section(global, "heddle_local")) {
-            make_internal(global);
-            continue;
-        }
+static void detach_variable(LLVMValueRef global) {
+    if (is_device_constant(global)) {
+        detach_constant(global);
+    } else if (LLVMIsDeclaration(global)) {
+        return;
+    } else if (is_in_section(global, LOCAL_SECTION)) {
+        make_internal(global);
+    } else if (!LLVMIsGlobalConstant(global)) {
         LLVMSetSection(global, "");
-        if (!LLVMIsGlobalConstant(global)) {
-            forget_value(global);
-            continue;
-        }
+        forget_value(global);
+    } else {
+        LLVMSetSection(global, "");
         LLVMSetThreadLocal(global, false);
         make_internal(global);
     }
-    FOR_EACH_FUNCTION (function, module) {
-        LLVMSetSection(function, "");
-        if (!LLVMIsDeclaration(function)) make_internal(function);
+}
+
+static void make_ordinary(LLVMValueRef definition) {
+    LLVMSetSection(definition, "");
+    make_internal(definition);
+}
+
+void drop_host_program(LLVMModuleRef module, kernel_list kernels) {
+    delete_roots(module);
+    dissolve_aliases(module);
+    FOR_EACH_GLOBAL (global, module) detach_variable(global);
+    FOR_EACH_FUNCTION (function, module)
+        if (!LLVMIsDeclaration(function) && !is_shared_function(function)) make_ordinary(function);
+    FOR_EACH (each, kernels) {
+        LLVMSetSection(each->function, KERNEL_SECTION);
+        LLVMSetLinkage(each->function, LLVMExternalLinkage);
     }
+    run_passes(module, "globaldce", NULL);
+}
+
+void isolate_kernels(LLVMModuleRef module, kernel_list kernels) {
+    FOR_EACH_FUNCTION (function, module)
+        if (!LLVMIsDeclaration(function)) make_ordinary(function);
     FOR_EACH (each, kernels) LLVMSetLinkage(each->function, LLVMExternalLinkage);
     run_passes(module, "globaldce", NULL);
 }

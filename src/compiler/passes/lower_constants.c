@@ -4,7 +4,6 @@
 #include "compiler/passes/accesses.h"
 #include "compiler/passes/device_constants.h"
 
-#include <llvm-c/Target.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -23,15 +22,11 @@ typedef struct {
     value_map built;
 } rewrite;
 
-static uint64_t bytes_of(LLVMValueRef global) {
-    LLVMTypeRef type = LLVMGlobalGetValueType(global);
-    return LLVMTypeIsSized(type) ? LLVMABISizeOfType(LLVMGetModuleDataLayout(LLVMGetGlobalParent(global)), type) : 0;
-}
-
 // Small ones come first: they change most often, and the runtime sends all that lies between two changes.
 static int by_size(const void *first, const void *second) {
     LLVMValueRef a = *(const LLVMValueRef *)first, b = *(const LLVMValueRef *)second;
-    return bytes_of(a) == bytes_of(b) ? strcmp(name_of(a), name_of(b)) : bytes_of(a) < bytes_of(b) ? -1 : 1;
+    if (constant_size(a) == constant_size(b)) return strcmp(name_of(a), name_of(b));
+    return constant_size(a) < constant_size(b) ? -1 : 1;
 }
 
 // Only an item has the launch block.
@@ -44,7 +39,7 @@ static void note_dependents(LLVMValueRef value, value_map *dependents) {
 }
 
 static const char *fault_of(LLVMValueRef variable) {
-    if (!bytes_of(variable)) return "has no size here; declare it with its length";
+    if (!constant_size(variable)) return "has no size here; declare it with its length";
     if (LLVMIsThreadLocal(variable)) return "is thread-local; remove that";
     if (LLVMGetAlignment(variable) <= HD_CONSTANT_ALIGNMENT) return NULL;
     return format("is aligned to %u bytes, and the limit is %d", LLVMGetAlignment(variable), HD_CONSTANT_ALIGNMENT);
@@ -63,9 +58,9 @@ static void check_variable(LLVMValueRef variable, kernel_list kernels) {
 static hd_variable_slot place_variable(table_layout *layout, LLVMValueRef variable) {
     uint64_t alignment = LLVMGetAlignment(variable) > LEAST_ALIGNMENT ? LLVMGetAlignment(variable) : LEAST_ALIGNMENT;
     uint64_t offset = (layout->bytes + alignment - 1) / alignment * alignment;
-    layout->bytes = offset + bytes_of(variable);
+    layout->bytes = offset + constant_size(variable);
     map_put(&layout->offsets, variable, int64((int64_t)offset));
-    return (hd_variable_slot){symbol_of_constant(variable), offset, bytes_of(variable)};
+    return (hd_variable_slot){symbol_of_constant(variable), offset, constant_size(variable)};
 }
 
 static LLVMValueRef build_value(rewrite *state, LLVMValueRef constant);
@@ -139,7 +134,7 @@ static LLVMValueRef load_table(const kernel *of, uint64_t bytes) {
 static void rewrite_item(kernel *of, const table_layout *layout) {
     value_list instructions = {0};
     FOR_EACH_INSTRUCTION (each, of->item) APPEND(instructions, each);
-    LLVMPositionBuilderBefore(ir.builder, instructions.items[0]);
+    LLVMPositionBuilderBefore(ir.builder, LLVMGetFirstInstruction(LLVMGetEntryBasicBlock(of->item)));
     rewrite state = {layout, .table = load_table(of, layout->bytes)};
     FOR_EACH (each, instructions) {
         for (unsigned i = 0; i < (unsigned)LLVMGetNumOperands(*each); i++)

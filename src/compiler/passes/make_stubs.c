@@ -1,5 +1,7 @@
 // On the host, a kernel's body becomes a stub that names the kernel to the runtime and stores its arguments.
 #include "compiler/ir/build.h"
+#include "compiler/link_markers.h"
+#include "compiler/passes/annotations.h"
 #include "compiler/passes/passes.h"
 
 #include <llvm-c/DebugInfo.h>
@@ -36,7 +38,7 @@ static void make_stub(const kernel *of, LLVMValueRef records, size_t index) {
 
 void make_stubs(LLVMModuleRef module, kernel_list kernels) {
     FOR_EACH_FUNCTION (function, module)
-        if (is_marked_kernel(function)) LLVMSetSection(function, "");
+        if (is_marked_kernel(function) || is_in_section(function, FUNCTION_SECTION)) LLVMSetSection(function, "");
     if (!kernels.count) return;
 
     // embed_container defines the records. The list of stubs waits for it in a global that the optimiser keeps.
