@@ -61,7 +61,8 @@ static size_t count_sources(const options *given) {
 }
 
 static bool build(const options *given) {
-    if (!given->input_count || has_flag(given, "-### -print-* --print-* -dumpmachine -dumpversion"))
+    bool has_libraries = given->goal == GOAL_LINK && has_flag(given, "-l* -Wl,* -Xlinker");
+    if ((!given->input_count && !has_libraries) || has_flag(given, "-### -print-* --print-* -dumpmachine -dumpversion"))
         return ask_clang(given);
     if (given->goal == GOAL_LINK) return build_program(given);
     if (given->output && count_sources(given) > 1 && given->goal != GOAL_OTHER)
