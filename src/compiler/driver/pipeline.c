@@ -6,6 +6,7 @@
 #include "compiler/driver/compile.h"
 #include "compiler/driver/dependencies.h"
 #include "compiler/driver/diagnostics.h"
+#include "compiler/driver/gpu_assembly.h"
 #include "compiler/driver/installation.h"
 #include "compiler/driver/jobs.h"
 #include "compiler/driver/kernel_flags.h"
@@ -157,6 +158,8 @@ static bool run_pipeline(const compilation *unit) {
     lanes[0] = host_lane(unit);
     for (size_t i = 0; i < passes.count; i++) lanes[1 + i] = kernel_lane(unit, &passes.items[i]);
     run_lanes(lanes, 1 + passes.count);
+    for (size_t i = 0; i < passes.count && !lanes[0].failed; i++)
+        retry_with_gpu_assembly(&lanes[1 + i], passes.items[i].target.architecture->family);
 
     strings seen = {0};
     if (!report(&lanes[0], NULL, &seen)) return false;

@@ -41,15 +41,13 @@ void embed(const char *prefix, const char *debug_level, pass_list passes) {
     if (equals(debug_level, "none")) LLVMStripModuleDebugInfo(module);
     if (equals(debug_level, "lines")) run_passes(module, "strip-nonlinetable-debuginfo", NULL);
 
-    hd_container file = read_images(prefix), container = {0};
-    size_t length;
-    const char *source = format("%s", LLVMGetSourceFileName(module, &length));
+    hd_container file = read_images(prefix);
     bool is_unfinished = false;
     strings prefixes = {0};
     FOR_EACH (each, passes) {
         hd_container pass = read_images(each->prefix);
-        require_same_kernels(&file, &pass, source, pass_name_of(each->target));
-        require_host_functions(&file, &pass, source, pass_name_of(each->target));
+        require_same_definitions(&(reading){file, "the host", prefix},
+                                 &(reading){pass, pass_name_of(each->target), each->prefix});
         is_unfinished |= pass.kernel_count && !pass.image_count;
         APPEND(prefixes, each->prefix);
     }
@@ -60,8 +58,10 @@ void embed(const char *prefix, const char *debug_level, pass_list passes) {
         hd_container functions = file;
         functions.kernel_count = 0;
         if (file.function_count) store_bitcode(module, functions, passes);
-        if (file.kernel_count) container = with_images(module, &file, prefixes);
-        if (file.kernel_count) embed_container(module, &container);
+        if (file.kernel_count) {
+            hd_container container = with_images(module, &file, prefixes);
+            embed_container(module, &container);
+        }
     }
     embed_variable_list(module);
     write_final(module, prefix);
