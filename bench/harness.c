@@ -1,5 +1,6 @@
 // Times one implementation of works.h, checks every result, and prints "work <tab> figure <tab> unit" lines.
 // usage: PROGRAM LOG2_ELEMENTS [WORK...]
+#include "choice.h"
 #include "clock.h"
 #include "works.h"
 
@@ -33,12 +34,6 @@ static const struct kernel {
 
 static char **chosen;
 static operands host, device; // both with a margin on each side
-
-static bool is_chosen(const char *work) {
-    for (char **name = chosen; *name; name++)
-        if (strcmp(*name, work) == 0) return true;
-    return !*chosen;
-}
 
 static size_t least(size_t a, size_t b) { return a < b ? a : b; }
 
@@ -75,10 +70,14 @@ static void measure_bandwidth(kernel_id id, const char *suffix, size_t width, si
     const struct kernel *kernel = &kernels[id];
     char work[64];
     snprintf(work, sizeof work, "%s%s", kernel->name, suffix);
-    if (!is_chosen(work)) return;
+    if (!is_chosen(chosen, work)) return;
     operands on = prepare(kernel, width, height);
     double seconds[REPEATS];
-    for (int run = -3; run < REPEATS; run++) seconds[run < 0 ? 0 : run] = peer_time(id, &on);
+    for (int run = -3; run < REPEATS; run++) {
+        peer_begin_timing();
+        peer_launch(id, &on);
+        seconds[run < 0 ? 0 : run] = peer_end_timing();
+    }
     check(kernel, &on);
     printf("%s\t%.1f\tGB/s\n", work,
            (double)(width * height * kernel->element * kernel->arrays) / median(seconds, REPEATS) * 1e-9);
@@ -105,7 +104,7 @@ static void allocate_and_release(const operands *on) {
 }
 
 static void measure_latency(const char *work, void (*step)(const operands *), int steps) {
-    if (!is_chosen(work)) return;
+    if (!is_chosen(chosen, work)) return;
     operands on = prepare(&kernels[KERNEL_triad], SMALL, 1);
     launch_and_wait(&on);
     double seconds[REPEATS];

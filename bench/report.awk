@@ -19,7 +19,23 @@ FILENAME == ARGV[1] {
     next
 }
 
-/^#/ || !(($1, "heddle", $2) in count) { next }
+function verdict(target, judged,    bound) {
+    if (target == "-") return ""
+    if (judged == "") return target
+    bound = substr(target, 3) + 0
+    return target ((target ~ /^>/ ? judged >= bound : judged <= bound) ? " met" : " **missed**")
+}
+
+/^#/ { next }
+
+$2 == "geometric_mean" && ratios[$1] == rows[$1] {
+    mean = exp(logarithms[$1] / ratios[$1])
+    printf "| %s | geometric mean | | | %.3f | %s |\n", $1, mean, verdict($4, mean)
+}
+
+{ rows[$1]++ }
+
+!(($1, "heddle", $2) in count) { next }
 
 {
     if (!has_heading++) print "| where | work | Heddle | peer | ratio | target |\n|---|---|--:|---|--:|---|"
@@ -31,10 +47,12 @@ FILENAME == ARGV[1] {
         name = names[i]
         key = sub(/^work:/, "", name) ? $1 SUBSEP "heddle" SUBSEP name : $1 SUBSEP name SUBSEP $2
         peers = peers (i > 1 ? ", " : "") name " " (key in count ? rounded(median(key)) : "not run")
-        if (key in count && (!best || (unit[$2] == "GB/s") == (median(key) > best))) best = median(key)
+        if (key in count && (!best || (unit[$2] ~ /\/s$/) == (median(key) > best))) best = median(key)
     }
     judged = $3 == "-" ? ours : best ? ours / best : ""
-    bound = substr($4, 3) + 0
-    verdict = $4 == "-" ? "" : judged == "" ? $4 : $4 ((($4 ~ /^>/) ? judged >= bound : judged <= bound) ? " met" : " **missed**")
-    printf "| %s | %s | %s %s | %s | %s | %s |\n", $1, $2, rounded(ours), unit[$2], peers, best ? sprintf("%.3f", judged) : "", verdict
+    if (best) {
+        ratios[$1]++
+        logarithms[$1] += log(judged)
+    }
+    printf "| %s | %s | %s %s | %s | %s | %s |\n", $1, $2, rounded(ours), unit[$2], peers, best ? sprintf("%.3f", judged) : "", verdict($4, judged)
 }

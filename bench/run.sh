@@ -1,6 +1,6 @@
 #!/usr/bin/env bash
 # Runs Heddle and its peers in turns, and prints each figure beside its target.
-# usage: run.sh BUILD_FOLDER [gpu] [cpu] [opencl] [tools]
+# usage: run.sh BUILD_FOLDER [gpu] [cpu] [opencl] [tools] [gpu_groups] [cpu_groups]
 # ROUNDS (default 3) sets the turns, and WORKS limits the kernels. Every figure is kept in BUILD_FOLDER/bench/results.tsv.
 set -euo pipefail
 here=$(cd "$(dirname "$0")" && pwd)
@@ -28,14 +28,13 @@ gpu_turn() {
     record gpu by_hand "$out/with_cuda_by_hand" 28 copy_float copy_byte
 }
 
+has_gpu() { "$build/bin/heddle" devices | grep -q '^cuda:' || ! note "No NVIDIA GPU: its rows are left out."; }
+
 bench_gpu() {
-    if ! "$build/bin/heddle" devices | grep -q '^cuda:'; then
-        note "No NVIDIA GPU: its rows are left out."
-        return
-    fi
+    has_gpu || return 0
     if has nvcc; then
-        nvcc -O3 -arch=native "$here/with_cuda.cu" "$out/harness.o" -o "$out/with_cuda"
-        nvcc -O3 -arch=native -DBY_HAND "$here/with_cuda.cu" "$out/harness.o" -o "$out/with_cuda_by_hand"
+        nvcc -O3 -arch=native "$here"/{with_cuda,peers/cuda_stream}.cu "$out/harness.o" -o "$out/with_cuda"
+        nvcc -O3 -arch=native -DBY_HAND "$here"/{with_cuda,peers/cuda_stream}.cu "$out/harness.o" -o "$out/with_cuda_by_hand"
     fi
     in_turns gpu_turn
 }
@@ -75,7 +74,6 @@ opencl_turn() {
     local chosen=("${works[@]}") driver
     ((${#chosen[@]})) || chosen=(copy mul add triad copy_float copy_float_prime stencil_float launch launch_wait)
     for driver in pocl intel; do
-        [[ -d $build/tools/$driver ]] || continue
         record $driver heddle on_driver $driver "$out/with_heddle" 25 "${chosen[@]}"
         record $driver opencl_c on_driver $driver "$out/with_opencl" 25 "${chosen[@]}"
         GROUP=1024 record $driver opencl_c_1024 on_driver $driver "$out/with_opencl" 25 "${chosen[@]}"
@@ -95,12 +93,14 @@ dpcpp_turn() {
     record dpcpp driver_alone on_driver dpcpp "$cost" first_result 11 "$out/opencl_start"
 }
 
+has_drivers() {
+    [[ -d $build/tools/pocl && -d $build/tools/intel && -d $build/tools/dpcpp ]] ||
+        ! note "OpenCL's drivers and DPC++ are not installed: their rows are left out."
+}
+
 bench_opencl() {
-    if [[ ! -d $build/tools/pocl || ! -d $build/tools/dpcpp ]]; then
-        note "OpenCL's drivers and DPC++ are not installed: their rows are left out."
-        return
-    fi
-    gcc -O2 "$here/with_opencl.c" "$out/harness.o" -l:libOpenCL.so.1 -o "$out/with_opencl"
+    has_drivers || return 0
+    gcc -O2 "$here"/{with_opencl,peers/opencl_queue}.c "$out/harness.o" -l:libOpenCL.so.1 -o "$out/with_opencl"
     gcc -O2 "$here/opencl_start.c" -l:libOpenCL.so.1 -o "$out/opencl_start"
     "$build/tools/dpcpp/bin/icpx" -fsycl -O2 "$here/saxpy.cpp" -o "$out/saxpy_sycl"
     in_turns opencl_turn
@@ -119,12 +119,42 @@ tools_turn() {
 
 bench_tools() { in_turns tools_turn; }
 
-(($#)) || set -- gpu cpu opencl tools
+gpu_groups_turn() {
+    HEDDLE_DEVICE=cuda record gpu_groups heddle "$out/groups_heddle" gpu "${works[@]}"
+    ! has nvcc || record gpu_groups nvcc "$out/groups_cuda" gpu "${works[@]}"
+}
+
+bench_gpu_groups() {
+    has_gpu || return 0
+    ! has nvcc || nvcc -O3 -arch=native "$here"/{groups/with_cuda,peers/cuda_stream}.cu "$out/groups_harness.o" -o "$out/groups_cuda"
+    in_turns gpu_groups_turn
+}
+
+cpu_groups_turn() {
+    local has_peers=$1 driver
+    HEDDLE_DEVICE=cpu record cpu_groups heddle "$out/groups_heddle" cpu "${works[@]}"
+    $has_peers || return 0
+    for driver in pocl intel; do
+        record cpu_groups $driver on_driver $driver env -C "$here/groups" "$out/groups_opencl" cpu "${works[@]}"
+    done
+    LD_LIBRARY_PATH=$build/tools/dpcpp/lib record cpu_groups dpcpp on_driver dpcpp "$out/groups_sycl" cpu reduce
+}
+
+bench_cpu_groups() {
+    has_drivers || { in_turns cpu_groups_turn false && return; }
+    gcc -O2 "$here"/{groups/with_opencl,peers/opencl_queue}.c "$out/groups_harness.o" -l:libOpenCL.so.1 -lm -o "$out/groups_opencl"
+    "$build/tools/dpcpp/bin/icpx" -fsycl -O3 "$here/groups/with_sycl.cpp" "$out/groups_harness.o" -o "$out/groups_sycl"
+    in_turns cpu_groups_turn true
+}
+
+sections=(gpu cpu opencl tools gpu_groups cpu_groups)
+(($#)) || set -- "${sections[@]}"
 for section in "$@"; do
-    [[ $section =~ ^(gpu|cpu|opencl|tools)$ ]] || { note "unknown section '$section'; use gpu, cpu, opencl or tools" && exit 2; }
+    [[ " ${sections[*]} " == *" $section "* ]] || { note "unknown section '$section'; the sections are ${sections[*]}" && exit 2; }
 done
 : >"$results"
 gcc -O2 -c "$here/harness.c" -o "$out/harness.o"
+gcc -O2 -c "$here/groups/harness.c" -o "$out/groups_harness.o"
 for section in "$@"; do "bench_$section"; done
 "$build/bin/heddle" devices
 echo

@@ -1,16 +1,8 @@
 // One item per thread. With -DBY_HAND, the two narrow copies move 16 bytes per thread instead.
+#include "peers/cuda_stream.h"
 #include "works.h"
 
-#include <stdio.h>
-#include <stdlib.h>
-
 enum { THREADS = 256 };
-
-static void check(cudaError_t result) {
-    if (result == cudaSuccess) return;
-    fprintf(stderr, "CUDA failed: %s\n", cudaGetErrorString(result));
-    exit(1);
-}
 
 #define INDEX_1 x
 #define INDEX_2 (blockIdx.y * w + x)
@@ -23,9 +15,6 @@ static void check(cudaError_t result) {
         statement;                                                \
     }
 KERNELS(DEFINE)
-
-static cudaStream_t stream;
-static cudaEvent_t start, end;
 
 static unsigned groups_for(size_t threads) { return (unsigned)((threads + THREADS - 1) / THREADS); }
 
@@ -43,26 +32,6 @@ static bool launch_by_hand(kernel_id kernel, const operands *on) {
 }
 #endif
 
-void peer_start(void) {
-    check(cudaStreamCreate(&stream));
-    check(cudaEventCreate(&start));
-    check(cudaEventCreate(&end));
-}
-
-void peer_release(void *memory) { check(cudaFree(memory)); }
-void peer_wait(void) { check(cudaStreamSynchronize(stream)); }
-
-void *peer_allocate(size_t bytes) {
-    void *memory;
-    check(cudaMalloc(&memory, bytes));
-    return memory;
-}
-
-void peer_copy(void *to, const void *from, size_t bytes) {
-    check(cudaMemcpyAsync(to, from, bytes, cudaMemcpyDefault, stream));
-    peer_wait();
-}
-
 #define LAUNCH(name, type, arrays, dimensions, statement) \
     if (kernel == KERNEL_##name) name<<<grid, THREADS, 0, stream>>>(KERNEL_ARGUMENTS(type, on));
 
@@ -72,15 +41,4 @@ void peer_launch(kernel_id kernel, const operands *on) {
 #endif
     dim3 grid(groups_for(on->width), (unsigned)on->height);
     KERNELS(LAUNCH)
-}
-
-double peer_time(kernel_id kernel, const operands *on) {
-    check(cudaEventRecord(start, stream));
-    peer_launch(kernel, on);
-    check(cudaEventRecord(end, stream));
-    check(cudaEventSynchronize(end));
-    check(cudaGetLastError());
-    float milliseconds;
-    check(cudaEventElapsedTime(&milliseconds, start, end));
-    return milliseconds * 1e-3;
 }

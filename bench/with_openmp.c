@@ -49,8 +49,7 @@ void peer_release(void *memory) { free((char *)memory - (uintptr_t)memory % HUGE
 
 void peer_launch(kernel_id kernel, const operands *on) { KERNELS(LAUNCH) }
 
-double peer_time(kernel_id kernel, const operands *on) {
-    double start = now();
-    peer_launch(kernel, on);
-    return now() - start;
-}
+static double begun;
+
+void peer_begin_timing(void) { begun = now(); }
+double peer_end_timing(void) { return now() - begun; }

@@ -1,7 +1,8 @@
 // The streaming kernels, written once for Heddle and for each peer.
 #pragma once
 
-#include <stddef.h>
+#include "peers/peer.h"
+
 #include <stdint.h>
 
 // X(name, element type, arrays moved, dimensions, statement). Each has a, b, c, s, the row width w, and the index i.
@@ -35,19 +36,5 @@ typedef struct {
     size_t width, height;
 } operands;
 
-#ifdef __cplusplus
-extern "C" {
-#endif
-
-// What Heddle and each peer supply to harness.c. Any failure ends the program.
-void peer_start(void);
-void *peer_allocate(size_t bytes);
-void peer_release(void *memory);
-void peer_copy(void *to, const void *from, size_t bytes); // and waits
-void peer_launch(kernel_id kernel, const operands *on);
-void peer_wait(void);
-double peer_time(kernel_id kernel, const operands *on); // one launch, in seconds, on the device's clock
-
-#ifdef __cplusplus
-}
-#endif
+// What Heddle and each peer supply to harness.c.
+EXTERN_C void peer_launch(kernel_id kernel, const operands *on);

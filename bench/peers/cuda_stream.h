@@ -1,0 +1,5 @@
+#pragma once
+
+#include "peer.h"
+
+extern cudaStream_t stream;

@@ -1,0 +1,7 @@
+#pragma once
+
+#include "peer.h"
+
+#include <heddle.h>
+
+extern hd_queue *queue;
