@@ -1,5 +1,7 @@
 #include "compiler/passes/accesses.h"
 
+#include "compiler/passes/device_constants.h"
+
 #include <llvm-c/Target.h>
 #include <stdlib.h>
 
@@ -81,16 +83,12 @@ static bool is_plain_access(LLVMValueRef instruction) {
            !LLVMIsAtomic(instruction);
 }
 
-static bool is_block(const item_analysis *analysis, LLVMValueRef pointer) {
-    return pointer == LLVMGetParam(analysis->of->item, ITEM_BLOCK);
-}
-
 static progression of_load(item_analysis *analysis, LLVMValueRef load) {
     LLVMValueRef address = LLVMGetOperand(load, 0);
     progression result = progression_of(analysis, address);
     if (!is_plain_access(load) || !result.is_linear || result.stride || result.may_wrap) return irregular;
     int64_t offset = 0;
-    result.is_pure = is_block(analysis, strip_constant_offset(analysis, address, &offset));
+    result.is_pure = is_launch_data(analysis->of, strip_constant_offset(analysis, address, &offset));
     return result;
 }
 
@@ -212,7 +210,7 @@ bool order_may_be_lost(const item_analysis *analysis) {
 static void note_access(item_analysis *analysis, LLVMValueRef instruction) {
     memory_access access = {.instruction = instruction, .is_store = LLVMIsAStoreInst(instruction)};
     LLVMValueRef address = LLVMGetOperand(instruction, access.is_store);
-    if (is_block(analysis, array_of(address))) return;
+    if (is_launch_data(analysis->of, array_of(address))) return;
     access.bytes =
         store_size(module_of(instruction), LLVMTypeOf(access.is_store ? LLVMGetOperand(instruction, 0) : instruction));
     access.base = strip_constant_offset(analysis, address, &access.offset);
