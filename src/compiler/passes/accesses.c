@@ -2,6 +2,7 @@
 
 #include "compiler/passes/device_constants.h"
 
+#include "compiler/ir/calls.h"
 #include <llvm-c/Target.h>
 #include <stdlib.h>
 
@@ -218,13 +219,6 @@ static void note_access(item_analysis *analysis, LLVMValueRef instruction) {
     APPEND(analysis->accesses, access);
 }
 
-// An intrinsic's `memory` attribute is 0 when it touches none.
-static bool only_computes(LLVMValueRef call) {
-    LLVMValueRef callee = callee_of(call);
-    LLVMAttributeRef memory = find_attribute(callee, LLVMAttributeFunctionIndex, "memory");
-    return LLVMGetIntrinsicID(callee) && memory && LLVMGetEnumAttributeValue(memory) == 0;
-}
-
 static void note_instruction(item_analysis *analysis, LLVMValueRef instruction) {
     LLVMOpcode opcode = LLVMGetInstructionOpcode(instruction);
     if (is_annotation(instruction) || opcode == LLVMGetElementPtr) return;
@@ -233,7 +227,7 @@ static void note_instruction(item_analysis *analysis, LLVMValueRef instruction) 
     analysis->cost += is_slow ? SLOW_INSTRUCTION_COST : 1;
     if (is_plain_access(instruction)) {
         note_access(analysis, instruction);
-    } else if (opcode == LLVMCall && !only_computes(instruction)) {
+    } else if (opcode == LLVMCall && !touches_no_memory(instruction)) {
         analysis->has_other_effects = analysis->has_loops_or_calls = true;
     } else if (opcode == LLVMAlloca || opcode == LLVMLoad || opcode == LLVMStore || LLVMIsAtomic(instruction)) {
         analysis->has_other_effects = true;

@@ -5,11 +5,12 @@
 #include "compiler/passes/passes.h"
 
 void prepare_items(LLVMModuleRef module, kernel_list kernels, const char *library_path, hd_target target) {
+    resolve_indirect_calls(module, kernels);
     lower_messages(module, kernels);
     link_library(module, library_path);
     neutralize(module);
-    resolve_function_tables(module, kernels);
     dump_module(module, "isolated");
+    check_kernels(module, kernels, target);
     make_items(module, kernels);
     finish_messages(module, kernels);
     check_items(module, kernels, target);

@@ -3,6 +3,7 @@
 #include "compiler/passes/atomics.h"
 #include "compiler/support/process.h"
 #include "compiler/support/report.h"
+#include "compiler/targets/amdgpu/assembly.h"
 #include "compiler/targets/amdgpu/dialect.h"
 #include "compiler/targets/amdgpu/divisions.h"
 #include "compiler/targets/target.h"
@@ -72,6 +73,7 @@ image_list lower_for_amdgpu(const target_job *job) {
     const hd_architecture *architecture = job->target.architecture;
     LLVMTargetMachineRef machine = create_machine(TRIPLE, architecture->name, features_for(job));
     inline_everything(job->module, job->kernels);
+    adopt_amd_assembly(job->module, architecture, machine);
     scope_atomics(job->module, "agent", GROUP_SCOPE);
     gpu_dialect dialect = amdgpu_dialect(architecture, job->options);
     hd_kernel_traits *traits = build_gpu_entries(job->kernels, &dialect);

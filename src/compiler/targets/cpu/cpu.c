@@ -1,11 +1,12 @@
 // The CPU target: one copy of the entry points for each x86-64 level.
+#include "compiler/passes/halves.h"
 #include "compiler/passes/local_memory.h"
 #include "compiler/targets/cpu/entries.h"
 #include "compiler/targets/target.h"
 
 #include <llvm-c/Target.h>
 
-enum { ASYNCHRONOUS_UNWIND_TABLE = 2, FIRST_LEVEL_WITH_512_BITS = 4 };
+enum { ASYNCHRONOUS_UNWIND_TABLE = 2, FIRST_LEVEL_WITH_F16C = 3, FIRST_LEVEL_WITH_512_BITS = 4 };
 
 // The last step generates this code together with the host's, so each function must override the user's -march.
 static void set_processor(LLVMModuleRef module, const hd_architecture *architecture) {
@@ -54,6 +55,7 @@ image_list lower_for_cpu(const target_job *job) {
     LLVMModuleRef all = NULL;
     for (const hd_architecture *each = hd_architectures; each->family == HD_FAMILY_CPU; each++) {
         LLVMModuleRef copy = LLVMCloneModule(job->module);
+        soften_halves(copy, each->level >= FIRST_LEVEL_WITH_F16C);
         set_processor(copy, each);
         APPEND(images, name_entries(copy, each, traits, job->kernels.count));
         run_passes(copy, "default<O3>", create_machine(LLVMGetTarget(copy), each->name, ""));

@@ -1,6 +1,7 @@
 #include "compiler/targets/gpu/entries.h"
 
 #include "compiler/ir/build.h"
+#include "compiler/passes/device_constants.h"
 #include "compiler/passes/local_memory.h"
 #include "compiler/passes/lockstep.h"
 
@@ -162,7 +163,7 @@ static void mark_arguments_global(const kernel *of) {
     value_list loads = {0};
     FOR_EACH_INSTRUCTION (each, of->item)
         if (LLVMIsALoadInst(each) && LLVMTypeOf(each) == ir.pointer &&
-            array_of(LLVMGetOperand(each, 0)) == LLVMGetParam(of->item, ITEM_BLOCK))
+            is_launch_data(of, array_of(LLVMGetOperand(each, 0))))
             APPEND(loads, each);
     FOR_EACH (each, loads) {
         LLVMPositionBuilderBefore(ir.builder, *each);

@@ -5,6 +5,7 @@
 #include "compiler/passes/atomics.h"
 #include "compiler/passes/local_memory.h"
 #include "compiler/support/process.h"
+#include "compiler/targets/spirv/halves.h"
 #include "compiler/targets/spirv/passes.h"
 #include "compiler/targets/target.h"
 
@@ -93,7 +94,7 @@ static void hide_wide_divisors(LLVMModuleRef module) {
     }
 }
 
-static void simplify(LLVMModuleRef module, LLVMTargetMachineRef machine) {
+static void simplify(LLVMModuleRef module, const hd_architecture *architecture, LLVMTargetMachineRef machine) {
     run_passes(module, "always-inline,globaldce,function(sroa,early-cse,instcombine<no-verify-fixpoint>,simplifycfg)",
                NULL);
     expand_block_operations(module);
@@ -101,6 +102,7 @@ static void simplify(LLVMModuleRef module, LLVMTargetMachineRef machine) {
     expand_atomics(module);
     run_passes(module, "always-inline,globaldce", NULL);
     split_vectors(module);
+    lower_halves(module, architecture->level == HD_LEVEL_INTEL_GPU);
     expand_intrinsics(module);
 
     // Wide divisions and conversions become loops, with intrinsics of their own.
@@ -199,7 +201,7 @@ image_list lower_for_spirv(const target_job *job) {
         release_item(of);
     }
     delete_locals(job->module);
-    simplify(job->module, machine);
+    simplify(job->module, job->target.architecture, machine);
 
     constant_pool pool = pool_constants(job->module);
     for (size_t k = 0; k < job->kernels.count; k++)
