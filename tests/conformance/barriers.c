@@ -191,3 +191,60 @@ TEST(barriers_end_a_group_whose_item_failed_an_assertion) {
     assert_ok(hd_wait(queue));
     for (size_t i = 0; i < GROUP; i++) assert_int_equal(progress[1 + i], 5);
 }
+
+// The 32-bit index wraps in the middle of a group, and changes its sign in the middle of another.
+HD_KERNEL static void guard_narrow_indices(uint8_t *out, uint32_t start, uint32_t bound) {
+    uint32_t index = start + (uint32_t)hd_global_id(0);
+    uint8_t *own = &out[hd_local_id(0)];
+    if (index < bound) *own += 1;
+    hd_barrier();
+    if ((int32_t)index >= (int32_t)bound) *own += 2;
+    hd_barrier();
+    if (index == bound) *own += 4;
+    hd_barrier();
+    if ((size_t)(int32_t)index <= bound) *own += 8;
+}
+
+TEST(barriers_part_guards_whose_index_wraps) {
+    enum { GROUP = 48 };
+    for (int round = 0; round < 24; round++) {
+        uint32_t start = (uint32_t)(PICK(0, 1U << 31) - random_below(GROUP)),
+                 bound = (uint32_t)(PICK(0, 1U << 31) + random_below(21) - 10);
+        uint8_t *out = allocate_zeros(HD_SHARED, GROUP);
+        hd_launch(queue, hd_grid(hd_range(1), hd_range(GROUP)), guard_narrow_indices, out, start, bound);
+        assert_ok(hd_wait(queue));
+        for (uint32_t i = 0, index = start; i < GROUP; i++, index++)
+            assert_int_equal(out[i], (index < bound) + 2 * ((int32_t)index >= (int32_t)bound) + 4 * (index == bound) +
+                                         8 * ((size_t)(int32_t)index <= bound));
+    }
+}
+
+static uint32_t stride_through(const uint32_t *in, unsigned first, unsigned step, unsigned count, unsigned rounds) {
+    uint32_t sum = 0;
+    for (unsigned i = first; i < count; i += step) {
+        if (in[i] % 11 == 0) break;
+        if (in[i] % 13 == 0) return 7;
+        for (unsigned k = 0; k < rounds; k++) sum = sum * 3 + in[i + k];
+    }
+    if (first < count)
+        for (unsigned k = 0; k < rounds; k++) sum = sum * 5 + in[first + k];
+    return sum + 1;
+}
+
+HD_KERNEL static void stride_all(const uint32_t *in, uint32_t *out, unsigned count, unsigned rounds) {
+    hd_barrier();
+    out[hd_global_id(0)] = stride_through(in, (unsigned)hd_global_id(0), (unsigned)hd_global_size(0), count, rounds);
+}
+
+TEST(barriers_precede_loops_that_items_leave_one_by_one) {
+    enum { MOST = 1000, ITEMS = 96 };
+    uint32_t *in = allocate_zeros(HD_SHARED, (MOST + 4) * sizeof *in),
+             *out = allocate_zeros(HD_SHARED, ITEMS * sizeof *out);
+    for (size_t i = 0; i < MOST + 4; i++) in[i] = (uint32_t)random_bits();
+    for (int round = 0; round < 8; round++) {
+        unsigned count = (unsigned)PICK(0, 50, 97, MOST), rounds = (unsigned)random_below(4);
+        hd_launch(queue, hd_groups(hd_range(ITEMS), hd_range(round % 2 ? 32 : 12)), stride_all, in, out, count, rounds);
+        assert_ok(hd_wait(queue));
+        for (unsigned i = 0; i < ITEMS; i++) assert_int_equal(out[i], stride_through(in, i, ITEMS, count, rounds));
+    }
+}

@@ -168,7 +168,9 @@ void mark_parallel(LLVMValueRef body_call, LLVMValueRef back_branch) {
     set_metadata(body_call, "llvm.access.group", set_loop_properties(back_branch, PARALLEL));
 }
 
-void mark_short(LLVMValueRef back_branch, value_list parallel_accesses) {
-    LLVMMetadataRef group = set_loop_properties(back_branch, NO_UNROLLING ", " NO_INTERLEAVING ", " PARALLEL);
+void mark_short(LLVMValueRef back_branch, unsigned lanes, value_list parallel_accesses) {
+    LLVMMetadataRef group = set_loop_properties(
+        back_branch,
+        format(NO_UNROLLING ", " NO_INTERLEAVING ", " PARALLEL ", !{!\"llvm.loop.vectorize.width\", i32 %u}", lanes));
     FOR_EACH (each, parallel_accesses) set_metadata(*each, "llvm.access.group", group);
 }

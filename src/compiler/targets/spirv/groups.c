@@ -46,6 +46,8 @@ static LLVMValueRef past_variables(LLVMValueRef call, const void *layout) {
 uint32_t lower_group_item(const kernel *of) {
     fix_subgroup_size(of, 1);
     stop_together(of, true);
+    // PoCL aborts on a barrier in a loop with several entrances.
+    if (calls_in(of->item, BARRIER_FUNCTION).count) run_function_passes(of->item, "lower-switch,fix-irreducible");
     local_layout layout = lay_out_locals(of);
     move_to_start(of->item);
     FOR_EACH (each, layout.variables) each->place = offset_pointer(find_local_memory(), int64((int64_t)each->offset));

@@ -35,7 +35,8 @@ static void run_part(const void *context, uint64_t begin, uint64_t end) {
 
 hd_status hd_run_groups(const hd_function *function, const hd_launch_block *block, unsigned threads) {
     const hd_kernel_traits *traits = function->traits;
-    group_launch launch = {function->entries[HD_ENTRY_PLAIN].native, block,
+    bool is_wide = function->entries[HD_ENTRY_WIDE].native && block->group[0] % traits->wide_items == 0;
+    group_launch launch = {function->entries[is_wide ? HD_ENTRY_WIDE : HD_ENTRY_PLAIN].native, block,
                            .spare_bytes = traits->spare_bytes + traits->spare_item_bytes * hd_group_items(block)};
     hd_threads_run(&(hd_job){run_part, &launch, hd_item_count(block), 1, threads, .is_placed = false});
     if (!launch.has_failed) return HD_OK;

@@ -43,15 +43,6 @@ static void hoist_markers(LLVMValueRef item) {
     run_function_passes(item, "early-cse");
 }
 
-static item_analysis *analyze_strides(const uniformity *known) {
-    static progression same_for_all = {.is_linear = true};
-    item_analysis *analysis = NEW_ARRAY(item_analysis, 1);
-    analysis->of = known->of;
-    FOR_EACH_INSTRUCTION (each, known->of->item)
-        if (!is_varying(known, each)) map_put(&analysis->known, each, &same_for_all);
-    return analysis;
-}
-
 static LLVMBasicBlockRef start_of(const entry_builder *state, const node *head) {
     return state->starts[segment_at(state->group.all, head) - state->group.all->segments.items];
 }
@@ -76,13 +67,19 @@ static void report_missed_barrier(const group_builder *group, const node *branch
     LLVMBuildRetVoid(ir.builder);
 }
 
+static void begin_vote(group_builder *group, LLVMTypeRef type) {
+    LLVMBuildStore(ir.builder, LLVMConstAllOnes(type), group->least_vote = add_cell(group, type));
+    LLVMBuildStore(ir.builder, LLVMConstNull(type), group->greatest_vote = add_cell(group, type));
+}
+
 static LLVMValueRef count_votes(const group_builder *group, const node *branch) {
+    if (has_mark(branch->branch, TALLY_BRANCH)) return read_cell(group->greatest_vote);
     LLVMBasicBlockRef agreed = new_block("agreed");
     LLVMValueRef choice = read_cell(group->least_vote);
     continue_if(compare(choice, LLVMIntNE, read_cell(group->greatest_vote)), agreed);
     report_missed_barrier(group, branch);
     move_to(agreed);
-    return resize(choice, width_of(LLVMGetOperand(branch->branch, 0)), false);
+    return choice;
 }
 
 static void build_group_branch(entry_builder *state, const node *at) {
@@ -99,16 +96,15 @@ static void build_part(entry_builder *state, const segment *part) {
     group_builder *group = &state->group;
     move_to(start_of(state, part->head));
     LLVMBuildStore(ir.builder, LLVMConstNull(ir.i1), group->has_stopped);
-    LLVMBuildStore(ir.builder, int32(UINT32_MAX), group->least_vote);
-    LLVMBuildStore(ir.builder, int32(0), group->greatest_vote);
+    const node *last = part->spine.count ? part->spine.items[part->spine.count - 1] : NULL;
+    if (last && last->is_voted) begin_vote(group, LLVMTypeOf(LLVMGetOperand(last->branch, 0)));
     if (build_segment(group, part))
         continue_if(LLVMBuildNot(ir.builder, read_cell(group->has_stopped), ""), state->next_group);
 
-    if (!part->exits.count) {
+    if (!last || !part->exits.count) {
         LLVMBuildBr(ir.builder, state->next_group);
         return;
     }
-    const node *last = part->spine.items[part->spine.count - 1];
     if (branches_as_group(last)) {
         build_group_branch(state, last);
     } else {
@@ -127,8 +123,8 @@ static LLVMValueRef load_local_size(LLVMValueRef block, unsigned d) {
     return resize(size, 64, false);
 }
 
-static group_builder begin_group_entry(const segmentation *all, local_layout *locals) {
-    group_builder group = {all, .entry = begin_cpu_entry(all->known->of, HD_ENTRY_PLAIN),
+static group_builder begin_group_entry(const segmentation *all, hd_entry_kind kind, local_layout *locals) {
+    group_builder group = {all, kind == HD_ENTRY_WIDE, .entry = begin_cpu_entry(all->known->of, kind),
                            .strides = analyze_strides(all->known)};
     set_string_attribute(group.entry, "probe-stack", "inline-asm");
     group.block = LLVMGetParam(group.entry, 0);
@@ -139,7 +135,6 @@ static group_builder begin_group_entry(const segmentation *all, local_layout *lo
         reserve_storage(all, locals, load_at(ir.pointer, workspace, offsetof(hd_workspace, spare), sizeof(void *)),
                         multiply(group.local_size[0], multiply(group.local_size[1], group.local_size[2])));
     group.has_stopped = add_cell(&group, ir.i1);
-    group.least_vote = add_cell(&group, ir.i32), group.greatest_vote = add_cell(&group, ir.i32);
     return group;
 }
 
@@ -161,23 +156,31 @@ static void build_groups(entry_builder *state) {
 
 static uint32_t saturate(uint64_t bytes) { return bytes < UINT32_MAX ? (uint32_t)bytes : UINT32_MAX; }
 
+static storage build_entry(const segmentation *all, hd_entry_kind kind, local_layout *locals) {
+    entry_builder state = {.group = begin_group_entry(all, kind, locals)};
+    LLVMValueRef entry = state.group.entry;
+    build_groups(&state);
+    LLVMPositionBuilderBefore(ir.builder, LLVMGetBasicBlockTerminator(LLVMGetEntryBasicBlock(entry)));
+    move_locals(entry, locals);
+    run_function_passes(entry, "mem2reg,simplifycfg,early-cse,adce,loop(loop-deletion),simplifycfg");
+    return state.group.storage;
+}
+
 hd_kernel_traits build_cpu_group_entry(const kernel *of) {
     fix_subgroup_size(of, 1);
     drop_promises(of->item);
     hoist_markers(of->item);
-    hd_kernel_traits traits = common_traits(of);
     local_layout locals = lay_out_locals(of);
     segmentation all = cut_into_segments(of);
-
-    entry_builder state = {.group = begin_group_entry(&all, &locals)};
-    build_groups(&state);
-    LLVMPositionBuilderBefore(ir.builder, LLVMGetBasicBlockTerminator(LLVMGetEntryBasicBlock(state.group.entry)));
-    move_locals(state.group.entry, &locals);
+    storage used = build_entry(&all, HD_ENTRY_PLAIN, &locals);
+    build_entry(&all, HD_ENTRY_WIDE, &locals);
     LLVMDeleteFunction(of->item);
-    run_function_passes(state.group.entry, "mem2reg,simplifycfg,early-cse,adce,loop(loop-deletion),simplifycfg");
 
+    hd_kernel_traits traits = common_traits(of);
+    traits.entries[HD_ENTRY_WIDE] = entry_name(of, HD_ENTRY_WIDE);
+    traits.wide_items = STRIP_ITEMS;
     traits.local_bytes = locals.bytes;
-    traits.spare_bytes = saturate(state.group.storage.spare_bytes);
-    traits.spare_item_bytes = saturate(state.group.storage.spare_item_bytes);
+    traits.spare_bytes = saturate(used.spare_bytes);
+    traits.spare_item_bytes = saturate(used.spare_item_bytes);
     return traits;
 }

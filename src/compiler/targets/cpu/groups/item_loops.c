@@ -12,6 +12,7 @@ enum { MOST_SPLIT_INSTRUCTIONS = 400 };
 typedef struct {
     group_builder *group;
     const segment *part;
+    const value_map *touched;
     LLVMValueRef index[3], number;
     LLVMValueRef settled_test, outcome; // of the guard, where all of this loop's items agree on it
     value_map blocks;
@@ -105,12 +106,10 @@ static LLVMBasicBlockRef build_edge(item_copy *item, const node *from, const nod
 }
 
 static void vote(const item_copy *item, LLVMValueRef choice) {
-    choice = resize(LLVMBuildFreeze(ir.builder, choice, ""), 32, false);
-    LLVMValueRef cells[] = {item->group->least_vote, item->group->greatest_vote};
-    for (int i = 0; i < 2; i++)
-        LLVMBuildStore(ir.builder,
-                       call_named(i ? "llvm.umax.i32" : "llvm.umin.i32", ir.i32, VALUES(read_cell(cells[i]), choice)),
-                       cells[i]);
+    choice = LLVMBuildFreeze(ir.builder, choice, "");
+    LLVMValueRef least = item->group->least_vote, greatest = item->group->greatest_vote, so_far = read_cell(greatest);
+    LLVMBuildStore(ir.builder, lesser(read_cell(least), choice), least);
+    LLVMBuildStore(ir.builder, choose(compare(so_far, LLVMIntULT, choice), choice, so_far), greatest);
 }
 
 static void copy_branch(item_copy *item, const node *at) {
@@ -150,9 +149,9 @@ static bool is_made_in(const item_copy *item, LLVMValueRef value) {
     return map_get(&item->blocks, LLVMGetBasicBlockTerminator(LLVMGetInstructionParent(value)));
 }
 
-static void fetch_live_values(item_copy *item, const value_map *touched) {
+static void fetch_live_values(item_copy *item) {
     FOR_EACH (each, item->part->live) {
-        if (!map_get(touched, *each) || LLVMIsAAllocaInst(*each)) continue;
+        if (!map_get(item->touched, *each) || LLVMIsAAllocaInst(*each)) continue;
         LLVMValueRef access = NULL;
         set_value(item->group, *each,
                   is_kept(&item->group->storage, *each) ? load_kept(&item->group->storage, *each, item->number, &access)
@@ -193,50 +192,87 @@ static value_map find_touched(const segment *part, unsigned *instruction_count) 
     return touched;
 }
 
-static void build_item_loop(item_copy item, LLVMValueRef first, LLVMValueRef end, const value_map *touched) {
-    counted_loop loop = begin_loop(first, end, int64(1));
-    item.index[0] = loop.index;
+// It changes nothing, but tells the optimiser that the index fits any integer that it may pass through.
+static LLVMValueRef bounded(LLVMValueRef index) { return both(index, int64(2 * HD_MAX_GROUP_ITEMS - 1)); }
+
+// `item` holds the indices of the first.
+static void build_item_loop(item_copy item, LLVMValueRef count, unsigned lanes) {
+    counted_loop loop = begin_loop(int64(0), count, int64(1));
+    item.index[0] = add_indices(bounded(item.index[0]), loop.index);
+    item.index[1] = bounded(item.index[1]), item.index[2] = bounded(item.index[2]);
     item.number = add_indices(item.number, loop.index);
     item.finish = new_block("finish"), item.next_item = loop.next;
     FOR_EACH (at, item.part->nodes) map_put(&item.blocks, (*at)->branch, new_block(""));
-    fetch_live_values(&item, touched);
+    fetch_live_values(&item);
     LLVMBuildBr(ir.builder, map_get(&item.blocks, item.part->head->branch));
     FOR_EACH (at, item.part->nodes) copy_node(&item, *at);
     move_to(item.finish);
     keep_live_values(&item);
-    mark_short(end_loop(&loop), is_parallel(item.group, item.part) ? item.accesses : (value_list){0});
+    bool is_free = is_parallel(item.group, item.part);
+    mark_short(end_loop(&loop), is_free ? lanes : 0, is_free ? item.accesses : (value_list){0});
 }
 
-static void build_row(item_copy row, const value_map *touched, bool splits) {
-    const guard *by = &row.part->guard;
-    LLVMValueRef first = int64(0), width = row.group->local_size[0];
-    if (!splits) {
-        build_item_loop(row, first, width, touched);
+static item_copy further_on(item_copy from, LLVMValueRef items) {
+    from.index[0] = add_indices(from.index[0], items), from.number = add_indices(from.number, items);
+    return from;
+}
+
+static void build_runs(item_copy start, LLVMValueRef first_index, LLVMValueRef count) {
+    const guard *by = &start.part->guard;
+    run_list runs = split_items(by, first_index, uniform_value(start.group, by->bound), count);
+    LLVMValueRef done = int64(0);
+    FOR_EACH (run, runs) {
+        start.settled_test = by->test, start.outcome = LLVMConstInt(ir.i1, run->holds, false);
+        build_item_loop(further_on(start, done), subtract(run->end, done), STRIP_ITEMS / 2);
+        done = run->end;
+    }
+}
+
+static void build_guarded_row(item_copy row) {
+    LLVMValueRef index = row.part->guard.index, width = row.group->local_size[0];
+    if (is_plain_index(row.group->all->known, index)) {
+        build_runs(row, recompute(&row, index), width);
         return;
     }
-    run_list runs = split_row(by, recompute(&row, by->index), uniform_value(row.group, by->bound), width);
-    FOR_EACH (run, runs) {
-        row.settled_test = by->test, row.outcome = LLVMConstInt(ir.i1, run->holds, false);
-        build_item_loop(row, first, run->end, touched);
-        first = run->end;
+    counted_loop pieces = begin_loop(int64(0), width, NULL);
+    item_copy start = further_on(row, pieces.index);
+    LLVMValueRef first_index = recompute(&start, index);
+    pieces.step = lesser(items_before_wrap(first_index), subtract(width, pieces.index));
+    build_runs(start, first_index, pieces.step);
+    forbid_unrolling(end_loop(&pieces));
+}
+
+// Counts on, and carries into the next dimension.
+static void advance(const item_copy *from, LLVMValueRef cells[3], LLVMValueRef step) {
+    for (unsigned d = 0; d < 3; d++) {
+        LLVMValueRef next = add_indices(from->index[d], step);
+        LLVMValueRef wraps = d < 2 ? compare(next, LLVMIntEQ, from->group->local_size[d]) : LLVMConstNull(ir.i1);
+        LLVMBuildStore(ir.builder, choose(wraps, int64(0), next), cells[d]);
+        step = resize(wraps, 64, false);
     }
 }
 
-// One loop for both of the outer dimensions, since most groups have a single row.
-static void build_rows(group_builder *group, const segment *part) {
+// One loop goes through all of the group's rows, or strips.
+static void build_item_loops(group_builder *group, const segment *part) {
     unsigned instruction_count = 0;
     value_map touched = find_touched(part, &instruction_count);
-    LLVMValueRef *size = group->local_size, y = add_cell(group, ir.i64), z = add_cell(group, ir.i64);
-    LLVMBuildStore(ir.builder, int64(0), y);
-    LLVMBuildStore(ir.builder, int64(0), z);
-    counted_loop rows = begin_loop(int64(0), multiply(size[0], multiply(size[1], size[2])), size[0]);
-    item_copy row = {group, part, {int64(0), read_cell(y), read_cell(z)}, .number = rows.index};
-    build_row(row, &touched, part->guard.test && instruction_count <= MOST_SPLIT_INSTRUCTIONS);
+    bool splits = group->has_whole_strips && part->guard.test && instruction_count <= MOST_SPLIT_INSTRUCTIONS;
+    bool takes_strips = group->has_whole_strips && !splits;
+    LLVMValueRef *size = group->local_size, step = takes_strips ? int64(STRIP_ITEMS) : size[0], cells[3];
+    for (unsigned d = 0; d < 3; d++) LLVMBuildStore(ir.builder, int64(0), cells[d] = add_cell(group, ir.i64));
 
-    LLVMValueRef next_y = add_indices(row.index[1], int64(1)), ends_layer = compare(next_y, LLVMIntEQ, size[1]);
-    LLVMBuildStore(ir.builder, choose(ends_layer, int64(0), next_y), y);
-    LLVMBuildStore(ir.builder, add_indices(row.index[2], resize(ends_layer, 64, false)), z);
-    forbid_unrolling(end_loop(&rows));
+    counted_loop outer = begin_loop(int64(0), multiply(size[0], multiply(size[1], size[2])), step);
+    item_copy first = {group,
+                       part,
+                       &touched,
+                       {takes_strips ? read_cell(cells[0]) : int64(0), read_cell(cells[1]), read_cell(cells[2])},
+                       .number = outer.index};
+    if (splits)
+        build_guarded_row(first);
+    else
+        build_item_loop(first, step, takes_strips ? STRIP_ITEMS : 0);
+    advance(&first, cells, step);
+    forbid_unrolling(end_loop(&outer));
 }
 
 bool build_segment(group_builder *group, const segment *part) {
@@ -244,7 +280,7 @@ bool build_segment(group_builder *group, const segment *part) {
         FOR_EACH_IN_BLOCK (each, (*at)->block)
             if (!is_varying(group->all->known, each) && !LLVMIsAPHINode(each) && each != (*at)->branch)
                 set_value(group, each, build_uniform(group, each));
-    build_rows(group, part);
+    build_item_loops(group, part);
     FOR_EACH (at, part->nodes)
         if (LLVMIsAUnreachableInst((*at)->branch)) return true;
     return false;

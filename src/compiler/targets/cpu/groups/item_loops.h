@@ -5,8 +5,12 @@
 #include "compiler/passes/accesses.h"
 #include "compiler/targets/cpu/groups/storage.h"
 
+// A loop of so many items becomes straight vector code, with no remainder.
+enum { STRIP_ITEMS = 16 };
+
 typedef struct {
     const segmentation *all;
+    bool has_whole_strips; // the width of the group is a multiple of STRIP_ITEMS
     storage storage;
     LLVMValueRef entry, block, local_memory, group_id[3], local_size[3];
     value_map cells;

@@ -1,5 +1,4 @@
-// Which varying values cross from one segment to another, and how to have fewer of them.
-#include "compiler/ir/build.h"
+// Which varying values cross from one segment to another.
 #include "compiler/targets/cpu/groups/segments.h"
 
 // Generous for addresses: one that is read back from an array no longer shows that the items' elements are adjacent.
@@ -68,45 +67,4 @@ void find_live_values(segmentation *all) {
     FOR_EACH (at, nodes)
         FOR_EACH_IN_BLOCK (each, (*at)->block)
             if (is_varying(all->known, each)) mark_uses(&state, each);
-}
-
-// The operand of `next` that is added to the phi, or -1.
-static int step_operand(const uniformity *known, LLVMValueRef phi, LLVMValueRef next) {
-    bool is_sum = LLVMIsAInstruction(next) && LLVMGetInstructionOpcode(next) == LLVMAdd;
-    bool is_address = LLVMIsAGetElementPtrInst(next) && LLVMGetNumOperands(next) == 2 &&
-                      LLVMTypeOf(LLVMGetOperand(next, 1)) == ir.i64;
-    for (unsigned step = is_sum ? 0 : 1; (is_sum || is_address) && step < 2; step++)
-        if (LLVMGetOperand(next, !step) == phi && !is_varying(known, LLVMGetOperand(next, step))) return (int)step;
-    return -1;
-}
-
-// With two ways in, and the sum coming back on one, the start is defined before the loop.
-static bool separate_counter(const uniformity *known, LLVMValueRef phi, unsigned back) {
-    LLVMValueRef start = LLVMGetIncomingValue(phi, !back), next = LLVMGetIncomingValue(phi, back);
-    int which = step_operand(known, phi, next);
-    if (which < 0 || !is_cheap(known, start) || node_of(known, LLVMGetInstructionParent(next))->is_apart) return false;
-    LLVMValueRef step = LLVMGetOperand(next, (unsigned)which);
-
-    LLVMPositionBuilderBefore(ir.builder, phi);
-    LLVMValueRef counter = LLVMBuildPhi(ir.builder, LLVMTypeOf(step), "counter");
-    LLVMPositionBuilderBefore(ir.builder, next);
-    LLVMAddIncoming(counter, (LLVMValueRef[]){like(step, 0), add(counter, step)},
-                    (LLVMBasicBlockRef[]){LLVMGetIncomingBlock(phi, !back), LLVMGetIncomingBlock(phi, back)}, 2);
-    LLVMPositionBuilderBefore(ir.builder, first_after_phis(LLVMGetInstructionParent(phi)));
-    replace_instruction(phi, is_pointer(LLVMTypeOf(phi))
-                                 ? LLVMBuildGEP2(ir.builder, LLVMGetGEPSourceElementType(next), start, &counter, 1, "")
-                                 : add(start, counter));
-    return true;
-}
-
-bool separate_counters(const uniformity *known) {
-    value_list phis = {0};
-    FOR_EACH (at, known->nodes)
-        FOR_EACH_IN_BLOCK (each, (*at)->block)
-            if (!(*at)->is_apart && !(*at)->is_join && LLVMIsAPHINode(each) && LLVMCountIncoming(each) == 2 &&
-                is_varying(known, each) && LLVMGetTypeKind(LLVMTypeOf(each)) != LLVMVectorTypeKind)
-                APPEND(phis, each);
-    bool has_changed = false;
-    FOR_EACH (each, phis) has_changed |= separate_counter(known, *each, 0) || separate_counter(known, *each, 1);
-    return has_changed;
 }

@@ -2,7 +2,10 @@
 
 #include "compiler/markers.h"
 #include "compiler/passes/groups.h"
+#include "compiler/targets/cpu/groups/counters.h"
 #include "compiler/targets/cpu/groups/memory.h"
+
+enum { MOST_GATHERED_LOOPS = 16 }; // each takes an analysis of the whole item
 
 // Afterwards an edge from a branch leads to a block with no phis, and each barrier ends its block.
 static void normalize(LLVMValueRef item) {
@@ -12,11 +15,13 @@ static void normalize(LLVMValueRef item) {
         if (LLVMIsAPHINode(each) && LLVMCountIncoming(each) == 1) APPEND(idle, each);
     FOR_EACH (each, idle) replace_instruction(*each, LLVMGetIncomingValue(*each, 0));
     value_list barriers = calls_in(item, BARRIER_FUNCTION);
-    FOR_EACH (each, barriers) split_before(LLVMGetNextInstruction(*each));
+    FOR_EACH (each, barriers) {
+        LLVMValueRef next = LLVMGetNextInstruction(*each);
+        if (!LLVMIsABranchInst(next) || LLVMIsConditional(next)) split_before(next);
+    }
 }
 
-// The next that all items reach, after a node whose branch is not the group's.
-static node *next_in_spine(const node *at) {
+node *next_in_spine(const node *at) {
     node *next = at->join;
     while (next && next->is_apart) next = next->join;
     return next;
@@ -151,6 +156,12 @@ segmentation cut_into_segments(const kernel *of) {
         all.funnel_branch = made.onward, all.funnel_places = made.places;
         normalize(of->item);
         all.known = analyze_uniformity(of, all.funnel_branch);
+    }
+    if (hoist_invariants(all.known)) all.known = analyze_uniformity(of, all.funnel_branch);
+    for (int i = 0; i < MOST_GATHERED_LOOPS && gather_loop(all.known); i++) {
+        normalize(of->item);
+        all.known = analyze_uniformity(of, all.funnel_branch);
+        if (hoist_invariants(all.known)) all.known = analyze_uniformity(of, all.funnel_branch);
     }
     if (separate_counters(all.known)) all.known = analyze_uniformity(of, all.funnel_branch);
 

@@ -27,11 +27,11 @@ segmentation cut_into_segments(const kernel *of);
 // NULL unless one starts there.
 segment *segment_at(const segmentation *all, const node *head);
 
+// The next that all items reach, after a node whose branch is not the group's.
+node *next_in_spine(const node *at);
+
 // Sets each segment's `live`.
 void find_live_values(segmentation *all);
-
-// Rewrites `i += step` from a varying start as that start plus a uniform counter. True if it found any.
-bool separate_counters(const uniformity *known);
 
 // Whether a varying value follows from indices and uniform values in a few steps, and so need not be kept.
 bool is_cheap(const uniformity *known, LLVMValueRef value);

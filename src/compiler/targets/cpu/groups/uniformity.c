@@ -3,6 +3,8 @@
 #include "compiler/markers.h"
 #include "compiler/targets/cpu/groups/memory.h"
 
+#include <string.h>
+
 node *node_of(const uniformity *known, LLVMBasicBlockRef block) {
     return map_get(&known->node_of_block, LLVMBasicBlockAsValue(block));
 }
@@ -11,12 +13,20 @@ bool is_varying(const uniformity *known, LLVMValueRef value) { return map_get(&k
 
 bool branches_as_group(const node *at) { return !at->is_apart && at->successors.count > 1 && !at->diverges; }
 
+static unsigned kind_of(const char *mark) { return LLVMGetMDKindIDInContext(ir.context, mark, (unsigned)strlen(mark)); }
+
+void mark_branch(LLVMValueRef branch, const char *mark) {
+    set_metadata(branch, mark, LLVMMDNodeInContext2(ir.context, NULL, 0));
+}
+bool has_mark(LLVMValueRef branch, const char *mark) { return LLVMGetMetadata(branch, kind_of(mark)); }
+
 static node *visit(uniformity *known, LLVMBasicBlockRef block, node_list *postorder) {
     node *made = node_of(known, block);
     if (made) return made;
     made = NEW_ARRAY(node, 1);
     *made = (node){.block = block, .branch = LLVMGetBasicBlockTerminator(block)};
     map_put(&known->node_of_block, LLVMBasicBlockAsValue(block), made);
+    made->is_voted = has_mark(made->branch, TALLY_BRANCH);
     LLVMValueRef last = LLVMGetPreviousInstruction(made->branch);
     if (last && is_call_of(last, BARRIER_FUNCTION)) made->barrier = last;
     block_list successors = successors_of(block);
@@ -76,13 +86,23 @@ static void reach(node_set *set, node *from, const node *end, bool stops_at_barr
     FOR_EACH (next, from->successors) reach(set, *next, end, stops_at_barriers);
 }
 
+static node_list all_but(const node_set *set, const node *left_out) {
+    node_list rest = {0};
+    FOR_EACH (each, set->nodes)
+        if (*each != left_out) APPEND(rest, *each);
+    return rest;
+}
+
+node_list nodes_from(node *from, const node *end) {
+    node_set set = {0};
+    reach(&set, from, end, false);
+    return all_but(&set, end);
+}
+
 static node_list region_under(const node *branch) {
     node_set set = {0};
     FOR_EACH (next, branch->successors) reach(&set, *next, branch->join, false);
-    node_list region = {0};
-    FOR_EACH (each, set.nodes)
-        if (*each != branch->join) APPEND(region, *each);
-    return region;
+    return all_but(&set, branch->join);
 }
 
 LLVMValueRef barrier_under(const node *branch) {
@@ -133,13 +153,13 @@ static void diverge(node *branch) {
     FOR_EACH (each, region) (*each)->is_apart = true;
 }
 
-// A way that ends the group is best left inside the loop over the items, since it hardly ever counts.
-static bool has_one_live_way(const node *branch) {
+bool has_one_live_way(const node *branch) {
     unsigned live = 0;
     FOR_EACH (next, branch->successors) live += (*next)->can_return;
     return live == 1;
 }
 
+// A way that ends the group is best left inside the loop over the items, since it hardly ever counts.
 static bool classify_branch(const uniformity *known, node *at, LLVMValueRef funnel_branch) {
     if (at->successors.count < 2 || !at->can_return || at->diverges || at->is_voted) return false;
     bool varies = has_varying_operand(known, at->branch);
@@ -203,4 +223,13 @@ uniformity *analyze_uniformity(const kernel *of, LLVMValueRef funnel_branch) {
     FOR_EACH (each, known->nodes)
         if ((*each)->barrier && (*each)->is_apart) return NULL;
     return known;
+}
+
+item_analysis *analyze_strides(const uniformity *known) {
+    static progression same_for_all = {.is_linear = true};
+    item_analysis *analysis = NEW_ARRAY(item_analysis, 1);
+    analysis->of = known->of;
+    FOR_EACH_INSTRUCTION (each, known->of->item)
+        if (!is_varying(known, each)) map_put(&analysis->known, each, &same_for_all);
+    return analysis;
 }

@@ -2,7 +2,7 @@
 #pragma once
 
 #include "compiler/ir/flow.h"
-#include "compiler/passes/passes.h"
+#include "compiler/passes/accesses.h"
 
 typedef struct node node;
 typedef LIST(node *) node_list;
@@ -40,11 +40,26 @@ uniformity *analyze_uniformity(const kernel *of, LLVMValueRef funnel_branch);
 node *node_of(const uniformity *known, LLVMBasicBlockRef block);
 bool is_varying(const uniformity *known, LLVMValueRef value);
 
+// The two branches that gather_loop adds. At the second, the whole group takes the first way if any item would.
+#define ROUND_BRANCH "heddle.round"
+#define TALLY_BRANCH "heddle.tally"
+void mark_branch(LLVMValueRef branch, const char *mark);
+bool has_mark(LLVMValueRef branch, const char *mark);
+
+// Its other ways never return.
+bool has_one_live_way(const node *branch);
+
+// The nodes that can be reached from `from`, itself included, without passing `end`, which is left out.
+node_list nodes_from(node *from, const node *end);
+
 // The whole group takes one of its ways.
 bool branches_as_group(const node *at);
 
 // The first barrier that an item may meet after the branch and before its join, or NULL.
 LLVMValueRef barrier_under(const node *branch);
+
+// For progression_of.
+item_analysis *analyze_strides(const uniformity *known);
 
 // Whether it has no effect, and reads no memory.
 bool only_computes_value(LLVMValueRef instruction);
