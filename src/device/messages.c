@@ -70,9 +70,10 @@ SHARED hd_print_record *hd_begin_record_(hd_ledger *ledger, uint64_t words, uint
     return record;
 }
 
-// Each assertion takes a place of its own, so a million failures of one leave room for the others.
-SHARED __attribute__((cold)) void hd_record_failure_(hd_ledger *ledger, const hd_assertion *failed, uint64_t dimensions,
-                                                     uint64_t x, uint64_t y, uint64_t z) {
+// Each assertion takes a place of its own, so a million failures of one leave room for the others. An item calls
+// this once, and a call would give a GPU's kernel a stack.
+__attribute__((always_inline)) void hd_record_failure_(hd_ledger *ledger, const hd_assertion *failed,
+                                                       uint64_t dimensions, uint64_t x, uint64_t y, uint64_t z) {
     uint32_t place = 0, holder = 0;
     KEEP_SHORT for (; place < HD_MOST_FAILURES; place++) {
         holder = 0;

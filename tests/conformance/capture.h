@@ -31,7 +31,8 @@ static inline captured end_capture(void) {
     for (int s = STDOUT_FILENO; s <= STDERR_FILENO; s++) {
         dup2(streams[s].original, s);
         close(streams[s].original);
-        size_t bytes = (size_t)lseek(streams[s].file, 0, SEEK_END);
+        off_t end = lseek(streams[s].file, 0, SEEK_END);
+        size_t bytes = end > 0 ? (size_t)end : 0;
         free(streams[s].text);
         streams[s].text = calloc(1, bytes + 1);
         assert_int_equal(pread(streams[s].file, streams[s].text, bytes, 0), bytes);

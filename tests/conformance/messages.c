@@ -41,12 +41,12 @@ HD_KERNEL void count_aloud(int calls, int *results) {
     }
 }
 
-// Each line is whole, and follows the item's last. Gives their number.
+// Each line is whole, and follows the item's last. Gives their number, or 0 if one names no item.
 static size_t check_lines(const char *text, int *calls, size_t items) {
     size_t lines = 0;
     for (char line[64]; *text; text += strlen(line), lines++) {
         size_t item = strtoul(text + strcspn(text, " "), NULL, 10);
-        assert_true(item < items);
+        if (item >= items) return 0;
         int call = calls[item]++;
         snprintf(line, sizeof line, "item %zu call %d %s\n", item, call, call % 2 ? "is odd" : "is an even one");
         assert_int_equal(strncmp(text, line, strlen(line)), 0);
@@ -206,6 +206,7 @@ TEST(an_assertion_in_a_helper_names_the_kernel_and_each_dimension) {
 #define REFUSE(n) assert(item != n)
 #define REFUSE_FIVE(tens) REFUSE(tens##0), REFUSE(tens##1), REFUSE(tens##2), REFUSE(tens##3), REFUSE(tens##4)
 
+// NOLINTNEXTLINE(readability-function-cognitive-complexity): each assert counts
 HD_KERNEL void fail_in_twenty_ways(void) {
     size_t item = hd_global_id(0);
     REFUSE_FIVE(1), REFUSE_FIVE(2), REFUSE_FIVE(3), REFUSE_FIVE(4);
@@ -247,4 +248,44 @@ TEST(threads_print_each_line_once) {
     for (int t = 0; t < THREADS; t++) hd_queue_destroy(own[t]), assert_null(failed[t]);
     assert_int_equal(count_of(seen.out, "item 2 call 0 is an even one\n"), THREADS * ROUNDS);
     assert_int_equal(strlen(seen.out), strlen("item 2 call 0 is an even one\n") * 3 * THREADS * ROUNDS);
+}
+
+HD_KERNEL void add_if_sound(const uint8_t *steps, uint32_t *sums, size_t first) {
+    size_t i = hd_global_id(0);
+    if (i < first) return;
+    assert(steps[i] != 0);
+    assert(sums[i] != 0);
+    sums[i] += steps[i];
+}
+
+HD_KERNEL void copy_if_sound(const uint8_t *steps, uint32_t *sums, size_t first) {
+    size_t i = hd_global_id(0);
+    assert(steps[i] != 0 || i < first);
+    sums[i] = steps[i];
+}
+
+// Items run in packs, and a pack with a failure runs again one by one.
+TEST(merges_the_neighbours_of_a_failed_item_once) {
+    enum { MOST = 70000 };
+    uint8_t *all_steps = allocate_zeros(HD_SHARED, MOST + 16);
+    uint32_t *all_sums = allocate_zeros(HD_SHARED, (MOST + 16) * sizeof *all_sums);
+    for (int round = 0; round < 12; round++) {
+        size_t items = round < 4 ? MOST - random_below(64) : 1 + random_below(300), first = random_below(20),
+               failed = 0;
+        uint8_t *steps = all_steps + PICK(0, 0, 1, 4);
+        uint32_t *sums = all_sums + PICK(0, 0, 1, 4);
+        for (size_t i = 0; i <= items; i++) steps[i] = (uint8_t)random_bits(), sums[i] = 1000;
+        hd_status status =
+            OUTCOME_OF(hd_range(items), round % 2 ? copy_if_sound : add_if_sound, steps, sums, first).status;
+        for (size_t i = 0; i < items; i++) {
+            bool fails = i >= first && !steps[i];
+            failed += fails;
+            assert_int_equal(sums[i], round % 2 && !fails ? steps[i] : 1000 + (i >= first) * steps[i]);
+        }
+        assert_int_equal(sums[items], 1000);
+        assert_int_equal(status, failed ? HD_ERROR_ASSERTION : HD_OK);
+        char rest[32];
+        snprintf(rest, sizeof rest, " and %zu more", failed - 1);
+        if (failed > 1) assert_contains(hd_last_error(), rest);
+    }
 }

@@ -44,13 +44,13 @@ HD_KERNEL void print_numbers(int i, long l, float f, double d, void *p) { NUMBER
 TEST(printf_prints_numbers_as_the_host_does) {
     static const struct {
         int i;
-        long l;
         float f;
+        long l;
         double d;
-    } rows[] = {{42, 1L << 40, 0.1F, 1.0 / 3},
-                {INT_MIN, LONG_MIN, -0.0F, -1e300},
-                {-1, -1, 1e-42F, 5e-324},
-                {0, 0, INFINITY, -NAN}};
+    } rows[] = {{42, 0.1F, 1L << 40, 1.0 / 3},
+                {INT_MIN, -0.0F, LONG_MIN, -1e300},
+                {-1, 1e-42F, -1, 5e-324},
+                {0, INFINITY, 0, -NAN}};
     for (size_t row = 0; row < COUNT_OF(rows); row++) {
         int i = rows[row].i;
         long l = rows[row].l;
@@ -89,21 +89,22 @@ TEST(printf_prints_texts_from_any_memory) {
 }
 
 __attribute__((noinline)) static void say(const char *format, const char *text, int number) {
+    // NOLINTNEXTLINE(clang-analyzer-nullability.NullPassedToNonnull): a kernel prints nothing for NULL
     printf(format, text, number);
 }
 
-HD_KERNEL void print_chosen_formats(int choice, const char *nothing) {
+HD_KERNEL void print_chosen_formats(int choice, const char *stray, const char *nothing) {
     printf(choice ? "%s is %d\n" : "%.1s was %x\n", "it", 26);
     say("%s=%d\n", "helper", choice);
-    say("%p %d\n", nothing + 8, choice);
+    say("%p %d\n", stray, choice);
     say(nothing, "unused", 0);
 }
 
 TEST(a_format_need_not_be_a_literal) {
     EXPECT("it is 26\nhelper=1\n0x8 1\n");
-    assert_as_expected(PRINTED_BY(print_chosen_formats, 1, NULL));
+    assert_as_expected(PRINTED_BY(print_chosen_formats, 1, (char *)8, NULL));
     EXPECT("i was 1a\nhelper=0\n0x8 0\n");
-    assert_as_expected(PRINTED_BY(print_chosen_formats, 0, NULL));
+    assert_as_expected(PRINTED_BY(print_chosen_formats, 0, (char *)8, NULL));
 }
 
 HD_KERNEL void print_mismatches(const char *format) { printf(format, 7, 2.5, "text"); }

@@ -1,6 +1,7 @@
 // Leads all of an item's failed assertions to one block, which records the failure and stops the item. So each
 // assertion is a compare and a branch, also for targets that inline everything.
 #include "compiler/ir/build.h"
+#include "compiler/ir/rare_paths.h"
 #include "compiler/markers.h"
 #include "compiler/passes/message_sites.h"
 #include "image/messages.h"
@@ -77,6 +78,7 @@ static void record_and_stop(LLVMValueRef recorder, LLVMValueRef assertion) {
 
 // A site does not return, so `unreachable` follows it.
 static void jump_instead(LLVMValueRef site, LLVMBasicBlockRef target) {
+    mark_rare(LLVMGetInstructionParent(site));
     move_before(site);
     LLVMBuildBr(ir.builder, target);
     LLVMInstructionEraseFromParent(LLVMGetNextInstruction(site));
