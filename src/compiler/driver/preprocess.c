@@ -5,6 +5,7 @@
 #include "compiler/driver/clang.h"
 #include "compiler/driver/dependencies.h"
 #include "compiler/driver/diagnostics.h"
+#include "compiler/driver/installation.h"
 #include "compiler/driver/jobs.h"
 #include "compiler/driver/scratch.h"
 #include "compiler/link_markers.h"
@@ -28,8 +29,11 @@ typedef struct {
     strings code;  // the other lines that are not blank
 } preprocessed;
 
+// Heddle's own headers differ between passes only in what their macros use, and that shows in the user's lines.
 static preprocessed split(buffer text) {
     preprocessed parts = {0};
+    const char *own_headers = format("\"%s", installed_path("include/heddle/"));
+    bool is_own = false;
     char *rest;
     for (char *line = strtok_r(copy_text(text.data, text.size), "\n", &rest); line;
          line = strtok_r(NULL, "\n", &rest)) {
@@ -37,7 +41,8 @@ static preprocessed split(buffer text) {
         if (starts_with(line, "# ") && open) {
             const char *file = copy_text(open, (size_t)(close - open) + 1);
             if (!contains(parts.files, file)) APPEND(parts.files, file);
-        } else if (line[strspn(line, " \t")]) {
+            is_own = starts_with(file, own_headers);
+        } else if (!is_own && line[strspn(line, " \t")]) {
             APPEND(parts.code, line);
         }
     }

@@ -1,6 +1,7 @@
 // The units are those that the host's linker took, in its order, and a name goes to the definition that it chose.
 #include "compiler/lower/link_functions.h"
 
+#include "compiler/ir/build.h"
 #include "compiler/ir/debug_info.h"
 #include "compiler/lower/stored_bitcode.h"
 #include "compiler/passes/other_files.h"
@@ -39,8 +40,20 @@ static const hd_image *image_for(const hd_container *unit, hd_target wanted) {
     return best;
 }
 
+// Files that differ in such as -fshort-wchar or -mcmodel link on the host. LLVM would refuse, unless told only to warn.
+static void allow_other_flags(LLVMModuleRef module) {
+    enum { ON_CONFLICT_FAIL = 1, ON_CONFLICT_WARN = 2 };
+    unsigned count = LLVMGetNamedMetadataNumOperands(module, "llvm.module.flags");
+    LLVMValueRef *flags = NEW_ARRAY(LLVMValueRef, count);
+    LLVMGetNamedMetadataOperands(module, "llvm.module.flags", flags);
+    for (unsigned i = 0; i < count; i++)
+        if (LLVMGetOperand(flags[i], 0) == int32(ON_CONFLICT_FAIL))
+            LLVMReplaceMDNodeOperandWith(flags[i], 0, LLVMValueAsMetadata(int32(ON_CONFLICT_WARN)));
+}
+
 static LLVMModuleRef load_unit(container_list units, const hd_container *unit, const hd_image *image) {
     LLVMModuleRef module = load_bitcode(unit, image);
+    allow_other_flags(module);
     FOR_EACH_FUNCTION (function, module) {
         if (is_marked_kernel(function) && !LLVMIsDeclaration(function)) make_internal(function);
         if (!is_shared_function(function)) continue;
