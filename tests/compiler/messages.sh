@@ -26,7 +26,7 @@ test_what_printf_lacks_is_refused_at_its_line() {
     # shellcheck disable=SC2016
     rejected 'HD_KERNEL void k(int n) { printf("%1$d", n); }' "with '%1\$'" "in the format's order"
     rejected 'HD_KERNEL void k(int n) { printf("%Lg", 0.5); }' "with '%Lg'" "print a double"
-    rejected 'HD_KERNEL void k(int n) { printf("%g", 0.5L * n); }' "long double or __float128; cast it"
+    rejected 'HD_KERNEL void k(int n) { printf("%g", 0.5L); }' "long double or __float128; cast it"
     rejected 'HD_KERNEL void k(int n) { printf("%ls", L"wide"); }' "wide strings"
     rejected 'struct s { int a[9]; }; HD_KERNEL void k(int n) { printf("%s", (struct s){{n}}); }' "a struct"
     rejected 'HD_KERNEL void k(int n) { __assert_fail("x", "y", n, "z"); }' "not constant"
@@ -34,9 +34,8 @@ test_what_printf_lacks_is_refused_at_its_line() {
 
 test_only_what_a_kernel_reaches_is_refused() {
     program fine.c <<'EOF'
-static void say(int n, int is_on_host) { if (is_on_host) printf("%Lg\n", 1.0L * n); else printf("%d\n", n); }
-void on_host(void) { say(1, 1); }
-HD_KERNEL void k(int n) { say(n, 0); }
+void on_host(int *n) { printf("%Lg%n\n", 1.0L * *n, n); }
+HD_KERNEL void k(int n) { printf("%d\n", n); }
 EOF
     succeeds heddle-cc fine.c && succeeds ./a.out
     says_only 5

@@ -88,9 +88,5 @@ void lower_messages(LLVMModuleRef module, kernel_list kernels) {
 
 void finish_messages(LLVMModuleRef module, kernel_list kernels) {
     (void)module;
-    FOR_EACH (each, kernels) {
-        merge_assertions(each);
-        report_refusals(each);
-    }
-    stop_on_errors();
+    FOR_EACH (each, kernels) merge_assertions(each);
 }

@@ -3,12 +3,11 @@
 
 #include "compiler/passes/passes.h"
 
-// These two stand in for a call until items are made, when dead code is gone and a helper's arguments are known. Each
-// takes the launch's messages first, which gets its callers inlined.
+// Stands in for a failure until items are made, when a helper's arguments are known. It takes the launch's messages,
+// which gets its callers inlined.
 #define ASSERTION_FUNCTION "hd_assertion_" // _Noreturn void(messages, recorder, expression, file, line)
-#define REFUSAL_FUNCTION "hd_refusal_"     // void(messages, complaint)
 enum { ASSERTION_RECORDER = 1, ASSERTION_EXPRESSION, ASSERTION_FILE, ASSERTION_LINE };
-enum { REFUSAL_COMPLAINT = 1 };
+#define REFUSAL_FUNCTION "hd_refusal_"
 
 // The text that a value points to, if the compiler knows it.
 const char *constant_text(LLVMValueRef pointer);
@@ -22,5 +21,4 @@ LLVMValueRef call_messages(void);
 void build_refusal(const char *complaint);
 LLVMValueRef build_printf(LLVMValueRef site, LLVMValueRef format_text, value_list arguments);
 
-void report_refusals(const kernel *of);
 void merge_assertions(const kernel *of);
