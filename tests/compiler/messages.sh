@@ -59,6 +59,22 @@ EOF
     lacks assertion
 }
 
+test_messages_from_another_file_and_through_a_table() {
+    with_heddle other.c <<'EOF'
+#include <assert.h>
+#include <stdio.h>
+HD_FUNCTION int half(int n) { printf("half of %d\n", n); assert(n % 2 == 0); return n / 2; }
+EOF
+    program user.c <<'EOF'
+HD_FUNCTION int half(int n);
+static int same(int n) { return n; }
+static int (*const table[])(int) = {same, half};
+HD_KERNEL void k(int n) { printf("got %d\n", table[n % 2](n)); }
+EOF
+    succeeds heddle-cc user.c other.c && refuses ./a.out
+    says_only $'half of 5\n'"heddle: other.c:4: assertion 'n % 2 == 0' failed in kernel 'k' on cpu:0, at item 0"
+}
+
 test_a_program_may_have_its_own_puts() {
     with_heddle own.c <<<'static int puts(const char *text) { return *text; } HD_KERNEL void k(int *p) { *p = puts("A"); }'
     succeeds heddle-cc -w --save-temps -c own.c
