@@ -109,7 +109,10 @@ unsigned hd_subgroup_lane(void) { return item_index() % hd_subgroup_size(); }
     }                                                                                                               \
     INLINE type before_run##suffix(unsigned which) {                                                                \
         type sum = 0;                                                                                               \
-        for (unsigned i = 0; i < which; i++) sum = add(sum, totals##suffix[i]);                                     \
+        for (unsigned i = 0; i + 1 < run_count(); i++) {                                                            \
+            type total = totals##suffix[i];                                                                         \
+            sum = i < which ? add(sum, total) : sum;                                                                \
+        }                                                                                                           \
         return sum;                                                                                                 \
     }                                                                                                               \
     type hd_group_exclusive_sum##suffix(type value) {                                                               \

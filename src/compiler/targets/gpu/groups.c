@@ -1,4 +1,5 @@
-// The entry point of a kernel that uses groups: one thread for each item, in the shape that the launch names.
+// The entry points of a kernel that uses groups: one thread for each item, in the shape that the launch names. The
+// wide one is for the likeliest size. With that known, loops such as a tree reduction's unroll, and their tests fold.
 #include "compiler/passes/groups.h"
 
 #include "compiler/ir/build.h"
@@ -72,8 +73,42 @@ static void place_locals(const kernel *of, hd_kernel_traits *traits) {
     replace_marker(of, LOCAL_MEMORY_FUNCTION, local_memory, traits);
 }
 
+static bool scales_group_id(LLVMValueRef instruction) {
+    if (LLVMGetInstructionOpcode(instruction) != LLVMMul) return false;
+    return is_call_of(LLVMGetOperand(instruction, 0), GROUP_ID_FUNCTION) ||
+           is_call_of(LLVMGetOperand(instruction, 1), GROUP_ID_FUNCTION);
+}
+
+// Other than to find the item's place in the range.
+static bool computes_with_size(const kernel *of) {
+    value_list calls = calls_in(of->item, LOCAL_SIZE_FUNCTION);
+    FOR_EACH (each, calls) {
+        value_list users = dimension_of(*each) == 0 ? users_of(*each) : (value_list){0};
+        FOR_EACH (user, users)
+            if (!scales_group_id(*user)) return true;
+    }
+    return false;
+}
+
+// With a width, the entry point is only for groups of one row of so many items.
+static void build_entry(const kernel *of, hd_entry_kind kind, unsigned width, const gpu_dialect *dialect) {
+    kernel limited = *of;
+    if (width) limited.group_limit = width;
+    LLVMValueRef arguments[ITEM_PARAMETERS] = {begin_gpu_entry(&limited, kind, dialect)};
+    for (unsigned d = 0; d < 3; d++) {
+        arguments[ITEM_X + d] = width && d ? int64(0) : read_index(dialect, THREAD_IN_GROUP, d);
+        if (width)
+            call_named("llvm.assume", ir.void_type,
+                       VALUES(compare(dialect->read_index(GROUP_SIZE, d), LLVMIntEQ, int32(d ? 1 : width))));
+    }
+    if (width) call_named("llvm.assume", ir.void_type, VALUES(compare(arguments[ITEM_X], LLVMIntULT, int64(width))));
+    add_attribute(function_of(call(of->item, arguments, ITEM_PARAMETERS)), LLVMAttributeFunctionIndex, "convergent", 0);
+    LLVMBuildRetVoid(ir.builder);
+}
+
 void build_gpu_group_entry(const kernel *of, const gpu_dialect *dialect, hd_kernel_traits *traits) {
     fix_subgroup_size(of, dialect->subgroup_size);
+    bool gains_from_size = computes_with_size(of);
     stop_together(of, dialect->defers_returns);
     place_locals(of, traits);
     replace_marker(of, GROUP_ID_FUNCTION, group_id, dialect);
@@ -83,9 +118,11 @@ void build_gpu_group_entry(const kernel *of, const gpu_dialect *dialect, hd_kern
     replace_marker(of, BALLOT_FUNCTION, ballot, dialect);
     replace_marker(of, SHUFFLE_FUNCTION, shuffle, dialect);
 
-    LLVMValueRef arguments[ITEM_PARAMETERS] = {begin_gpu_entry(of, HD_ENTRY_PLAIN, dialect)};
-    for (unsigned d = 0; d < 3; d++) arguments[ITEM_X + d] = read_index(dialect, THREAD_IN_GROUP, d);
-    add_attribute(function_of(call(of->item, arguments, ITEM_PARAMETERS)), LLVMAttributeFunctionIndex, "convergent", 0);
-    LLVMBuildRetVoid(ir.builder);
+    build_entry(of, HD_ENTRY_PLAIN, 0, dialect);
+    if (gains_from_size) {
+        traits->wide_items = of->group_limit ? of->group_limit : HD_GROUP_THREADS;
+        traits->entries[HD_ENTRY_WIDE] = entry_name(of, HD_ENTRY_WIDE);
+        build_entry(of, HD_ENTRY_WIDE, traits->wide_items, dialect);
+    }
     release_item(of);
 }

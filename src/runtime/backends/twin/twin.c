@@ -184,17 +184,18 @@ hd_status hd_twin_limit_group(hd_device *device, const hd_function *function, un
 }
 
 // Always as much as there is, so that launches from several threads cannot undo each other's request.
-static hd_status allow_local_memory(hd_device *device, const hd_function *function, unsigned at_launch) {
+static hd_status allow_local_memory(hd_device *device, const hd_function *function, hd_entry_kind entry,
+                                    unsigned at_launch) {
     unsigned fixed = function->traits->local_bytes - function->traits->spare_bytes;
     if (fixed + at_launch <= HD_MOST_FIXED_LOCAL_BYTES || !vendor_of(device)->allow_local_memory) return HD_OK;
-    return STEP(device, allow_local_memory(function->entries[HD_ENTRY_PLAIN].handle,
-                                           (unsigned)device->info.local_memory_bytes - fixed));
+    return STEP(device,
+                allow_local_memory(function->entries[entry].handle, (unsigned)device->info.local_memory_bytes - fixed));
 }
 
 hd_status hd_twin_count_resident_groups(hd_device *device, const hd_function *function, unsigned items,
                                         unsigned *groups) {
     REQUIRE(device, count_resident_groups);
-    TRY(allow_local_memory(device, function, function->traits->spare_bytes));
+    TRY(allow_local_memory(device, function, HD_ENTRY_PLAIN, function->traits->spare_bytes));
     return CALL(device, count_resident_groups, (int *)groups, function->entries[HD_ENTRY_PLAIN].handle, (int)items,
                 function->traits->spare_bytes);
 }
@@ -207,7 +208,9 @@ hd_status hd_twin_launch(hd_device *device, void *stream, const hd_function *fun
     if (hd_uses_groups(function)) {
         plan = hd_plan_group_grid(block, most_groups);
         local_bytes = function->traits->spare_bytes + block->local_bytes;
-        TRY(allow_local_memory(device, function, local_bytes));
+        if (block->group[0] == function->traits->wide_items && hd_group_items(block) == block->group[0])
+            plan.entry = HD_ENTRY_WIDE;
+        TRY(allow_local_memory(device, function, plan.entry, local_bytes));
     } else {
         plan = hd_plan_grid(device, function->traits, block->size, most_groups);
     }
