@@ -56,6 +56,7 @@ add_custom_command(OUTPUT "${stand_in_kernels}" VERBATIM
                    DEPENDS conformance scenarios_sm_50 plugin_2 plugin_3 stand_in cuda/host_build.sh cuda/host_build.awk
                    COMMAND "${CMAKE_CURRENT_SOURCE_DIR}/cuda/host_build.sh" "${HEDDLE_CLANG}" "${stand_in_kernels}"
                            ${gpu_modules} scenarios_sm_50.objects/scenarios.sm_50.optimized.ll
+                           unfinished.objects/callers.linked.sm_50.optimized.ll
                            plugin_2.objects/plugin.sm_50.optimized.ll plugin_3.objects/plugin.sm_50.optimized.ll)
 add_custom_target(stand_in_kernels ALL DEPENDS "${stand_in_kernels}")
 
