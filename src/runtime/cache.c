@@ -1,6 +1,7 @@
 #include "runtime/cache.h"
 
 #include "image/container.h"
+#include "text/sizes.h"
 
 #include <dirent.h>
 #include <fcntl.h>
@@ -38,30 +39,9 @@ hd_cache_key hd_cache_key_of(const hd_cache_part *parts, size_t count) {
     return key;
 }
 
-// A number of MiB, or of the unit that follows it.
 static bool read_limit(uint64_t *bytes) {
-    static const struct {
-        const char *spellings[3];
-        unsigned shift;
-    } units[] = {{{"k", "kb", "kib"}, 10}, {{"m", "mb", "mib"}, 20}, {{"g", "gb", "gib"}, 30}, {{"", "", ""}, 20}};
-    const char *text = secure_getenv("HEDDLE_CACHE_SIZE");
-    char word[32];
-    if (!hd_normalize_word(text ? text : "", word, sizeof word)) return false;
-    *bytes = *word ? 0 : (uint64_t)DEFAULT_MIB << 20;
-    if (hd_is_false_word(word)) return true;
-
-    char *unit = word + strspn(word, "0123456789");
-    for (size_t u = 0; u < sizeof units / sizeof *units; u++) {
-        for (size_t s = 0; s < 3; s++) {
-            if (strcmp(unit, units[u].spellings[s]) != 0) continue;
-            *unit = '\0';
-            unsigned count;
-            if (!hd_parse_count(word, INT_MAX, &count)) return false;
-            *bytes = (uint64_t)count << units[u].shift;
-            return true;
-        }
-    }
-    return false;
+    *bytes = (uint64_t)DEFAULT_MIB << 20;
+    return hd_parse_size(secure_getenv("HEDDLE_CACHE_SIZE"), bytes);
 }
 
 // Empty if there is none.
