@@ -134,11 +134,13 @@ void stop_together(const kernel *of, bool needs_all_items) {
         build_fence(LLVMAtomicOrderingSequentiallyConsistent, GROUP_SCOPE);
         return_instead(*each);
     }
+    // This barrier is funnelled too. Otherwise a stop that is reached both before and after the first meeting makes a
+    // second loop, and AMD's GPUs hold an item that leaves the inner one until the others have finished.
+    move_to_start(of->item);
+    set_flag(flag, 0);
+    build_barrier();
     if (needs_all_items)
         return_if_set(flag, funnel_barriers(of->item).barrier, true);
     else
         FOR_EACH (each, barriers) return_if_set(flag, *each, false);
-    move_to_start(of->item);
-    set_flag(flag, 0);
-    build_barrier();
 }

@@ -83,4 +83,8 @@ void make_items(LLVMModuleRef module, kernel_list kernels) {
     FOR_EACH (each, kernels) make_item(module, each);
     prepare_markers(module, kernels);
     run_passes(module, "thinlto-pre-link<O2>,globaldce", NULL);
+
+    // The optimiser may have carried a local variable's address into a function that it did not inline.
+    prepare_markers(module, kernels);
+    run_passes(module, "always-inline,globaldce", NULL);
 }
