@@ -103,6 +103,15 @@ test_assertions_share_one_slow_path() {
     done
 }
 
+test_assertions_before_a_store_keep_vector_accesses() {
+    with_heddle scale.c <<<$'#include <assert.h>\nHD_KERNEL void k(float *p) { p += hd_global_id(0); assert(*p > 0); *p *= 3; }'
+    succeeds heddle-cc --target-cuda=sm_80 --target-hip=gfx942 --save-temps -c scale.c
+    output=$(cat scale.cpu.optimized.ll scale.sm_80.ptx)
+    says "fmul <16 x float>" ld.global.v4 st.global.v4
+    output=$(<scale.gfx942.optimized.ll)
+    says "store <4 x float>"
+}
+
 test_printing_floats_needs_no_optional_feature() {
     program floats.c <<<'HD_KERNEL void k(int n) { printf("%f %zu\n", n * 0.5f, hd_global_id(0)); assert(n); }'
     succeeds heddle-cc --target-spirv --save-temps -c floats.c

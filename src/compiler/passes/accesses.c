@@ -253,3 +253,10 @@ item_analysis *analyze_item(const kernel *of) {
     FOR_EACH_INSTRUCTION (each, of->item) note_instruction(analysis, each);
     return analysis;
 }
+
+item_analysis *analyze_path(const kernel *of, value_list steps) {
+    item_analysis *analysis = NEW_ARRAY(item_analysis, 1);
+    analysis->of = of;
+    FOR_EACH (each, steps) note_instruction(analysis, *each);
+    return analysis;
+}

@@ -29,6 +29,7 @@ typedef struct {
 } item_analysis;
 
 item_analysis *analyze_item(const kernel *of);
+item_analysis *analyze_path(const kernel *of, value_list steps); // as if the item were only these instructions
 progression progression_of(item_analysis *analysis, LLVMValueRef value);
 
 // The pointer that an address was derived from.

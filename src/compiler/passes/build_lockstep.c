@@ -1,4 +1,5 @@
 #include "compiler/ir/build.h"
+#include "compiler/ir/rare_paths.h"
 #include "compiler/passes/lockstep.h"
 
 // The new function's copy of the item's values, for one lane.
@@ -142,6 +143,7 @@ static lockstep begin_lockstep(const lockstep_plan *plan, packing how, LLVMValue
 
 static void copy_guard(const lockstep *state, LLVMValueRef branch) {
     bool passes_if = !LLVMIsAReturnInst(LLVMGetFirstInstruction(LLVMGetSuccessor(branch, 0)));
+    if (usual_successor(branch)) passes_if = usual_successor(branch) == LLVMGetSuccessor(branch, 0);
     LLVMValueRef all_pass = LLVMConstInt(ir.i1, 1, false);
     for (unsigned lane = 0; lane < state->how.lanes; lane++) {
         LLVMValueRef condition = in_lane(&state->lanes[lane], LLVMGetCondition(branch));

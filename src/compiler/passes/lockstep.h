@@ -17,7 +17,8 @@ typedef struct {
 
 typedef struct {
     item_analysis *analysis;
-    value_list steps; // the item's one path. A conditional branch among them is a guard, whose other way returns
+    value_list steps;   // the item's one path. A conditional branch among them is a guard, whose other way returns
+    bool has_rare_exit; // or is all but never taken, as to a failed assertion. Then `analysis` is of the path alone
     LIST(stream) streams;
     bool has_unaligned_stream; // some access advances evenly, but not in a way that can be checked beforehand
 } lockstep_plan;

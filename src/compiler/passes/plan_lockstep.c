@@ -1,5 +1,7 @@
 #include "compiler/passes/lockstep.h"
 
+#include "compiler/ir/rare_paths.h"
+
 static bool only_returns(LLVMBasicBlockRef block) { return LLVMIsAReturnInst(LLVMGetFirstInstruction(block)); }
 
 // Neighbouring items agree on such a test, except at a boundary. On a test of data they might disagree everywhere.
@@ -17,6 +19,7 @@ static bool is_boundary_test(item_analysis *analysis, LLVMValueRef condition) {
 }
 
 static LLVMBasicBlockRef way_past_guard(item_analysis *analysis, LLVMValueRef branch) {
+    if (usual_successor(branch)) return usual_successor(branch);
     if (!is_boundary_test(analysis, LLVMGetCondition(branch))) return NULL;
     if (only_returns(LLVMGetSuccessor(branch, 0))) return LLVMGetSuccessor(branch, 1);
     return only_returns(LLVMGetSuccessor(branch, 1)) ? LLVMGetSuccessor(branch, 0) : NULL;
@@ -25,6 +28,7 @@ static LLVMBasicBlockRef way_past_guard(item_analysis *analysis, LLVMValueRef br
 // A guard may not follow a store: when the lanes disagree, they start again one by one.
 static bool find_path(item_analysis *analysis, value_list *steps) {
     bool has_stored = false;
+    value_map entered = {0};
     for (LLVMValueRef step = LLVMGetFirstInstruction(LLVMGetEntryBasicBlock(analysis->of->item));
          !LLVMIsAReturnInst(step);) {
         if (LLVMIsAPHINode(step)) return false;
@@ -42,6 +46,8 @@ static bool find_path(item_analysis *analysis, value_list *steps) {
             APPEND(*steps, step);
         }
         step = LLVMGetFirstInstruction(next);
+        if (map_get(&entered, step)) return false;
+        map_put(&entered, step, step);
     }
     return true;
 }
@@ -87,8 +93,12 @@ static void align_reads_with_store(lockstep_plan *plan) {
 
 lockstep_plan *plan_lockstep(item_analysis *analysis) {
     lockstep_plan *plan = NEW_ARRAY(lockstep_plan, 1);
+    if (!find_path(analysis, &plan->steps)) return NULL;
+    FOR_EACH (step, plan->steps) plan->has_rare_exit |= usual_successor(*step) != NULL;
+    // Items that leave the path run one by one, so what they do then is no obstacle.
+    if (plan->has_rare_exit) analysis = analyze_path(analysis->of, plan->steps);
     plan->analysis = analysis;
-    if (analysis->has_other_effects || analysis->has_loops_or_calls || !find_path(analysis, &plan->steps)) return NULL;
+    if (analysis->has_other_effects || analysis->has_loops_or_calls) return NULL;
     FOR_EACH (access, analysis->accesses) add_to_stream(plan, access);
     align_reads_with_store(plan);
     return plan;

@@ -6,7 +6,7 @@
 #include "compiler/targets/cpu/rows.h"
 
 // Beyond this an item is bound by arithmetic and not by memory, or its copies would slow the compile.
-enum { CACHE_LINE = 64, MOST_STREAMING_COST = 64, MOST_PACK_COST = 1024 };
+enum { CACHE_LINE = 64, MOST_STREAMING_COST = 64, MOST_PACK_COST = 1024, PACK_LANES = 16 };
 
 static LLVMValueRef build_plain_entry(const item_analysis *analysis) {
     const kernel *of = analysis->of;
@@ -21,6 +21,27 @@ static LLVMValueRef build_plain_entry(const item_analysis *analysis) {
     // Items share their stack arrays, so those are among the effects that forbid the mark. Without it, the vectoriser
     // proves independence by itself.
     if (!analysis->has_other_effects && !order_may_be_lost(analysis)) mark_parallel(item_call, back_branch);
+    return entry;
+}
+
+// The vectoriser gives up at an assertion's slow path. In lockstep, whole packs of items pass it with one test.
+static LLVMValueRef build_plain_entry_in_packs(const lockstep_plan *plan) {
+    const kernel *of = plan->analysis->of;
+    LLVMValueRef packed = build_packed(plan, (packing){PACK_LANES, .alignment = 1});
+    LLVMValueRef entry = begin_cpu_entry(of, HD_ENTRY_PLAIN);
+    row_walk row = begin_rows(entry);
+    counted_loop packs = begin_loop(row.first, row.end, int64(PACK_LANES));
+    LLVMValueRef end = add(packs.index, int64(PACK_LANES));
+    LLVMBasicBlockRef one_by_one = new_block("one_by_one");
+    continue_if(compare(end, LLVMIntULE, row.end), one_by_one);
+    LLVMBuildCondBr(ir.builder, call(packed, VALUES(row.block, packs.index, row.y, row.z)), packs.next, one_by_one);
+    move_to(one_by_one);
+    counted_loop items = begin_loop(packs.index, lesser(end, row.end), int64(1));
+    call(of->item, VALUES(row.block, items.index, row.y, row.z));
+    forbid_unrolling(end_loop(&items));
+    end_loop(&packs);
+    end_rows(&row);
+    LLVMBuildRetVoid(ir.builder);
     return entry;
 }
 
@@ -94,11 +115,13 @@ hd_kernel_traits build_cpu_entries(const kernel *of) {
     item_analysis *analysis = analyze_item(of);
     hd_kernel_traits traits = common_traits(of);
     traits.item_cost = analysis->has_loops_or_calls ? 0 : analysis->cost;
-    LLVMValueRef plain_entry = build_plain_entry(analysis);
-
     const lockstep_plan *plan = plan_lockstep(analysis);
+    if (plan) traits.item_cost = plan->analysis->cost;
+    bool needs_packs = plan && plan->has_rare_exit && PACK_LANES * plan->analysis->cost <= MOST_PACK_COST;
+    LLVMValueRef plain_entry = needs_packs ? build_plain_entry_in_packs(plan) : build_plain_entry(analysis);
+
     traits.wide_items = streaming_lanes(plan);
-    if (traits.wide_items) {
+    if (plan && traits.wide_items) {
         build_streaming_entry(plan, traits.wide_items, plain_entry);
         traits.entries[HD_ENTRY_WIDE] = entry_name(of, HD_ENTRY_WIDE);
         traits.item_bytes = streamed_bytes(plan);
