@@ -121,10 +121,13 @@ void move_locals(LLVMValueRef function, const local_layout *layout) {
         mark_holders(each->variable, &state.holders);
         map_put(&state.rebuilt, each->variable, each->place);
     }
-    FOR_EACH_INSTRUCTION (each, function)
+    FOR_EACH_INSTRUCTION (each, function) {
+        // `tail` promises that a call touches no stack slot, and a place may be one.
+        if (LLVMIsACallInst(each)) LLVMSetTailCall(each, false);
         for (unsigned i = 0; i < (unsigned)LLVMGetNumOperands(each); i++)
             if (map_get(&state.holders, LLVMGetOperand(each, i)))
                 LLVMSetOperand(each, i, rebuild(&state, LLVMGetOperand(each, i)));
+    }
 }
 
 void delete_locals(LLVMModuleRef module) {
