@@ -61,11 +61,6 @@ HD_API_ HD_KERNEL_SIDE_ uint64_t hd_subgroup_ballot(bool predicate);
 #define hd_subgroup_sum(value) HD_COLLECTIVE_(hd_subgroup_sum, value)
 #define hd_subgroup_shuffle(value, lane) HD_COLLECTIVE_FROM_(hd_subgroup_shuffle, value, lane)
 
-#ifdef HD_DEVICE_PASS
-
-#define HD_COLLECTIVE_(name, value) HD_BY_TYPE_(name, +(value))(value)
-#define HD_COLLECTIVE_FROM_(name, value, from) HD_BY_TYPE_(name, +(value))(value, (size_t)(from))
-
 #define HD_DECLARE_COLLECTIVES_(type, suffix)                 \
     type hd_group_sum##suffix(type value);                    \
     type hd_group_min##suffix(type value);                    \
@@ -77,12 +72,14 @@ HD_API_ HD_KERNEL_SIDE_ uint64_t hd_subgroup_ballot(bool predicate);
 HD_FOR_INTEGERS_(HD_DECLARE_COLLECTIVES_)
 HD_FOR_REALS_(HD_DECLARE_COLLECTIVES_)
 
-#else
-
-#define HD_COLLECTIVE_(name, value) (hd_called_on_host_(#name), +(value))
-#define HD_COLLECTIVE_FROM_(name, value, from) ((void)(from), hd_called_on_host_(#name), +(value))
 HD_API_ HD_KERNEL_SIDE_ void hd_called_on_host_(const char *name);
 
+#ifdef HD_DEVICE_PASS
+#define HD_COLLECTIVE_(name, value) HD_BY_TYPE_(name, +(value))(value)
+#define HD_COLLECTIVE_FROM_(name, value, from) HD_BY_TYPE_(name, +(value))(value, (size_t)(from))
+#else
+#define HD_COLLECTIVE_(name, value) (hd_called_on_host_(#name), +(value))
+#define HD_COLLECTIVE_FROM_(name, value, from) ((void)(from), hd_called_on_host_(#name), +(value))
 #endif
 
 #endif

@@ -82,6 +82,8 @@ static hd_status submit(const begun_launch *launch) {
     hd_launch_block *block = &this_thread.block;
     hd_status status = run(launch, signature, function, block);
     if (status == HD_OK) return HD_OK;
+    if (status == HD_ERROR_KERNEL && !hd_has_streams(device))
+        return hd_prefix_error(status, "kernel '%s' failed on %s", signature->name, device->id);
     return hd_prefix_error(status, "cannot launch kernel '%s' on %s", signature->name, device->id);
 }
 
