@@ -1,8 +1,10 @@
 // Reading, writing and optimising whole modules.
-#include "compiler/ir/ir.h"
+#include "compiler/ir/debug_info.h"
 #include "compiler/support/file.h"
 #include "compiler/support/report.h"
 
+#include <errno.h>
+#include <fcntl.h>
 #include <llvm-c/Analysis.h>
 #include <llvm-c/BitReader.h>
 #include <llvm-c/BitWriter.h>
@@ -10,7 +12,9 @@
 #include <llvm-c/Linker.h>
 #include <llvm-c/Support.h>
 #include <llvm-c/Transforms/PassBuilder.h>
+#include <stdio.h>
 #include <string.h>
+#include <unistd.h>
 
 // High, because a call left in a kernel keeps its items from being vectorised.
 enum { INLINE_THRESHOLD = 4000 };
@@ -19,8 +23,23 @@ struct ir_globals ir;
 static const char *dump_files;
 
 static void fail_in_llvm(const char *reason) {
-    fatal("a kernel in this file cannot be translated (%s); please report this with the files from --save-temps",
-          reason);
+    dprintf(STDERR_FILENO, "%s\n", reason);
+    if (dump_files)
+        fatal("a kernel in this file cannot be translated; please report this with %s.log and the other files from "
+              "--save-temps",
+              dump_files);
+    fatal("a kernel in this file cannot be translated; please report this with the files from --save-temps");
+}
+
+// LLVM writes to the descriptor, and we write to the stream. What LLVM says is for us, not for the user.
+static void divert_llvm(const char *log_path) {
+    FILE *own = fdopen(fcntl(STDERR_FILENO, F_DUPFD_CLOEXEC, 0), "w");
+    int log = open(log_path, O_WRONLY | O_CREAT | O_TRUNC | O_CLOEXEC, 0666);
+    if (!own || log < 0) fatal("cannot write '%s': %s", log_path, strerror(errno));
+    setvbuf(own, NULL, _IONBF, 0);
+    stderr = own;
+    dup2(log, STDERR_FILENO);
+    close(log);
 }
 
 static void handle_diagnostic(LLVMDiagnosticInfoRef info, void *unused) {
@@ -30,6 +49,7 @@ static void handle_diagnostic(LLVMDiagnosticInfoRef info, void *unused) {
 
 void ir_start(const char *dump_prefix) {
     dump_files = dump_prefix;
+    divert_llvm(dump_prefix ? format("%s.log", dump_prefix) : "/dev/null");
     LLVMInstallFatalErrorHandler(fail_in_llvm);
     // The reader would stop at a wrong use of an intrinsic, before it can be told at its line.
     LLVMParseCommandLineOptions(2, (const char *[]){"", "-disable-auto-upgrade-debug-info"}, NULL);
@@ -53,10 +73,24 @@ LLVMModuleRef read_module(const char *path) {
     return module;
 }
 
+// The host's pass has no other check of these.
+static void report_misdeclared_intrinsic(LLVMModuleRef module, const char *complaint) {
+    FOR_EACH_FUNCTION (function, module) {
+        LLVMUseRef use = LLVMGetFirstUse(function);
+        if (use && starts_with(complaint, "Intrinsic has incorrect") &&
+            strstr(complaint, format("@%s\n", name_of(function))))
+            error_at(place_of(LLVMGetUser(use)), "'%s' is not '%s'; correct its declaration", name_of(function),
+                     LLVMPrintTypeToString(LLVMGlobalGetValueType(function)));
+    }
+    stop_on_errors();
+}
+
 void verify_module(LLVMModuleRef module, const char *stage) {
     char *complaint;
     dump_module(module, stage);
-    if (LLVMVerifyModule(module, LLVMReturnStatusAction, &complaint)) fail_in_llvm(format("%s: %s", stage, complaint));
+    if (!LLVMVerifyModule(module, LLVMReturnStatusAction, &complaint)) return;
+    report_misdeclared_intrinsic(module, complaint);
+    fail_in_llvm(format("%s: %s", stage, complaint));
 }
 
 void write_module(LLVMModuleRef module, const char *path) {

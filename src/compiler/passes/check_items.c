@@ -12,12 +12,16 @@
 
 #define ORIGIN "heddle-origin" // of a call: its index in `origins`
 
+enum { MOST_STACK_BYTES = 120 << 10 }; // an item has just under 128 KiB on AMD's GPUs
+
 typedef struct {
     const kernel *of;
     hd_family_id family;
-    value_list calls;   // from the kernel to the function at hand
-    value_map checked;  // functions and constants
-    strings complaints; // each is made once per kernel
+    value_list calls;     // from the kernel to the function at hand
+    value_map checked;    // functions and constants
+    strings complaints;   // each is made once per kernel
+    uint64_t stack_bytes; // of the function at hand and its callers
+    bool has_refused;     // the instruction at hand
 } walk;
 
 typedef struct {
@@ -52,6 +56,7 @@ static void report(origin at, const char *complaint) {
 }
 
 static void refuse(walk *state, LLVMValueRef instruction, const char *complaint) {
+    state->has_refused = true;
     if (contains(state->complaints, complaint)) return;
     APPEND(state->complaints, complaint);
     report(origin_of(state, instruction), complaint);
@@ -130,18 +135,36 @@ static void follow_call(walk *state, LLVMValueRef call) {
     }
 }
 
+static void count_slot(walk *state, LLVMValueRef slot) {
+    state->stack_bytes +=
+        LLVMConstIntGetZExtValue(LLVMGetOperand(slot, 0)) * store_size(module_of(slot), LLVMGetAllocatedType(slot));
+    if (state->stack_bytes > MOST_STACK_BYTES)
+        refuse(state, slot,
+               format("has more than %d bytes of variables on its stack; allocate large ones on the host with "
+                      "hd_alloc, and pass the pointer",
+                      MOST_STACK_BYTES));
+}
+
+static void check_instruction(walk *state, LLVMValueRef instruction) {
+    state->has_refused = false;
+    for (int i = 0; i < LLVMGetNumOperands(instruction); i++)
+        check_constant(state, instruction, LLVMGetOperand(instruction, (unsigned)i));
+    if (state->has_refused && !callee_of(instruction)) return;
+    const char *complaint = complaint_about(instruction, state->family);
+    if (complaint)
+        refuse(state, instruction, complaint);
+    else if (LLVMIsACallInst(instruction))
+        follow_call(state, instruction);
+    else if (LLVMIsAAllocaInst(instruction) && !state->of->item) // inlined slots may share their room
+        count_slot(state, instruction);
+}
+
 static void check_function(walk *state, LLVMValueRef function) {
     if (map_get(&state->checked, function)) return;
     map_put(&state->checked, function, function);
-    FOR_EACH_INSTRUCTION (each, function) {
-        for (int i = 0; i < LLVMGetNumOperands(each); i++)
-            check_constant(state, each, LLVMGetOperand(each, (unsigned)i));
-        const char *complaint = complaint_about(each, state->family);
-        if (complaint)
-            refuse(state, each, complaint);
-        else if (LLVMIsACallInst(each))
-            follow_call(state, each);
-    }
+    uint64_t callers_bytes = state->stack_bytes;
+    FOR_EACH_INSTRUCTION (each, function) check_instruction(state, each);
+    state->stack_bytes = callers_bytes;
 }
 
 // To C, `const int n = 4; float a[n];` has a variable length.

@@ -2,18 +2,14 @@
 
 #include "compiler/ir/calls.h"
 #include "compiler/passes/device_constants.h"
-#include "compiler/passes/message_sites.h"
 #include "compiler/passes/other_files.h"
 #include "compiler/passes/target_code.h"
 
 #include <llvm-c/DebugInfo.h>
-#include <llvm-c/Target.h>
 #include <string.h>
 
 #define COMPLAINT "heddle.complaint"
 #define HOST_CODE "uses the host processor's assembly or intrinsics; guard them with #ifndef HD_DEVICE_PASS"
-
-enum { MOST_VARIABLE_BYTES = 120 << 10 }; // an item's whole stack is under 128 KiB on AMD's GPUs
 
 // Those that every target can translate.
 static const char portable_intrinsics[] =
@@ -37,6 +33,7 @@ static const struct {
     {"exit _exit _Exit quick_exit abort raise", "calls '%s', but cannot end the program; use assert"},
     {"setjmp _setjmp sigsetjmp __sigsetjmp longjmp _longjmp siglongjmp llvm.eh.*",
      "uses setjmp or longjmp; return a status instead"},
+    {"__ctype_*", "uses <ctype.h>, whose tables are the host's; compare the characters instead"},
     {"__errno_location", "uses errno, which kernels neither have nor set; test the result instead"},
     {"__atomic_* __sync_*", "has an atomic that is not an aligned object of 1, 2, 4 or 8 bytes; use a smaller one"},
     {"hd_launch_*", "launches a kernel; call it as a function, or launch it from the host"},
@@ -82,7 +79,6 @@ static const char *complain_of_call(LLVMValueRef call, hd_family_id family) {
     LLVMValueRef callee = callee_of(call);
     if (is_x86_wrapper(callee)) return HOST_CODE;
     if (is_target_code(call) || calls_intrinsic(call, portable_intrinsics)) return complain_of_declaration(call);
-    if (equals(name_of(callee), REFUSAL_FUNCTION)) return NULL; // finish_messages reports it
     if (!LLVMIsDeclaration(callee) || is_marker(callee) || is_deferred(callee)) return NULL;
     return complaint_of_absence(callee) ? complaint_of_absence(callee) : complain_of_function(name_of(callee));
 }
@@ -107,15 +103,10 @@ static const char *complain_of_types(LLVMValueRef instruction) {
 }
 
 static const char *complain_of_slot(LLVMValueRef slot) {
-    LLVMValueRef count = LLVMIsAConstantInt(LLVMGetOperand(slot, 0));
-    if (!count || LLVMGetInstructionParent(slot) != LLVMGetEntryBasicBlock(function_of(slot)))
-        return "has an array of variable length on its stack, or calls alloca; give it a constant size";
-    unsigned long long bytes =
-        LLVMConstIntGetZExtValue(count) * store_size(module_of(slot), LLVMGetAllocatedType(slot));
-    if (bytes <= MOST_VARIABLE_BYTES) return NULL;
-    return format("has a variable of %llu bytes on its stack, and the limit is %d; allocate it on the host with "
-                  "hd_alloc, and pass the pointer",
-                  bytes, MOST_VARIABLE_BYTES);
+    if (LLVMIsAConstantInt(LLVMGetOperand(slot, 0)) &&
+        LLVMGetInstructionParent(slot) == LLVMGetEntryBasicBlock(function_of(slot)))
+        return NULL;
+    return "has an array of variable length on its stack, or calls alloca; give it a constant size";
 }
 
 static bool is_wide_atomic(LLVMValueRef instruction) {

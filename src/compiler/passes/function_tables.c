@@ -14,6 +14,8 @@
 
 #include <llvm-c/DebugInfo.h>
 
+#define SWITCH_NAME "heddle.switch"
+
 static value_map numbers;
 static int64_t last_number;
 
@@ -40,7 +42,7 @@ static LLVMValueRef build_switch(LLVMValueRef site, value_list callees) {
     unsigned count = LLVMGetNumArgOperands(site);
     LLVMTypeRef *types = NEW_ARRAY(LLVMTypeRef, count + 1);
     for (unsigned i = 0; i <= count; i++) types[i] = LLVMTypeOf(LLVMGetOperand(site, i));
-    LLVMValueRef chooser = begin_function(module_of(site), "switch", LLVMTypeOf(site), types, count + 1);
+    LLVMValueRef chooser = begin_function(module_of(site), SWITCH_NAME, LLVMTypeOf(site), types, count + 1);
     LLVMValueRef *parameters = NEW_ARRAY(LLVMValueRef, count + 1);
     LLVMGetParams(chooser, parameters);
 
@@ -92,20 +94,21 @@ typedef struct {
     LLVMValueRef site;
     value_list callees;
 } resolution;
-typedef LIST(resolution) resolution_list;
 
-static void add_resolutions(resolution_list *found, pointer_targets *known, LLVMValueRef function) {
+static void resolve_in(pointer_targets *known, LLVMValueRef function) {
+    LIST(resolution) found = {0};
     FOR_EACH_INSTRUCTION (each, function) {
         if (!is_indirect_call(each)) continue;
         target_set targets = targets_of(known, LLVMGetCalledValue(each));
         value_list callees = callees_of(known, each);
         if (targets.has_host) continue;
         if (callees.count || !targets.functions.count)
-            APPEND(*found, (resolution){each, callees});
+            APPEND(found, (resolution){each, callees});
         else
             leave_complaint(each, format("calls '%s' as a function of another type; make the types agree",
                                          name_of(targets.functions.items[0])));
     }
+    FOR_EACH (each, found) call_by_switch(each->site, each->callees);
 }
 
 static bool recurses(pointer_targets *known, LLVMValueRef function, value_map *entered, value_map *left) {
@@ -120,27 +123,31 @@ static bool recurses(pointer_targets *known, LLVMValueRef function, value_map *e
     return false;
 }
 
-// False if inlining would never end. Then every call is resolved where it stands, so that the circle can be reported.
-static bool resolve_one_level(LLVMValueRef kernel_function) {
-    pointer_targets *known = find_pointer_targets(kernel_function);
-    bool is_recursive = recurses(known, kernel_function, &(value_map){0}, &(value_map){0});
-    resolution_list found = {0};
-    for (size_t i = 0; i < (is_recursive ? known->reached.count : 1); i++)
-        add_resolutions(&found, known, known->reached.items[i]);
-    FOR_EACH (each, found) call_by_switch(each->site, each->callees);
-    return !is_recursive;
-}
-
-static void resolve_calls(LLVMModuleRef module, kernel_list kernels) {
-    bool goes_on = true;
-    for (size_t size = 0; goes_on;) {
-        run_passes(module, "always-inline,function(sroa,instsimplify)", NULL);
-        size_t old_size = size;
-        FOR_EACH (each, kernels) goes_on &= resolve_one_level(each->function);
-        size = instructions_of(module).count;
-        goes_on &= size != old_size || LLVMGetNamedFunction(module, "switch");
+// Inlining would never end. So each call is resolved where it stands, and check_kernels will find the circle.
+static void resolve_in_place(LLVMModuleRef module, kernel_list kernels) {
+    FOR_EACH_FUNCTION (function, module) remove_attribute(function, LLVMAttributeFunctionIndex, "alwaysinline");
+    FOR_EACH (each, kernels) {
+        pointer_targets *known = find_pointer_targets(each->function);
+        FOR_EACH (function, known->reached) resolve_in(known, *function);
     }
     run_passes(module, "always-inline", NULL);
+}
+
+// Each round inlines one more level of calls.
+static void resolve_calls(LLVMModuleRef module, kernel_list kernels) {
+    pointer_targets **known = NEW_ARRAY(pointer_targets *, kernels.count);
+    for (size_t size = 0, old_size = 1; size != old_size || LLVMGetNamedFunction(module, SWITCH_NAME);) {
+        run_passes(module, "always-inline,function(sroa,instsimplify)", NULL);
+        for (size_t k = 0; k < kernels.count; k++) {
+            known[k] = find_pointer_targets(kernels.items[k].function);
+            if (!recurses(known[k], kernels.items[k].function, &(value_map){0}, &(value_map){0})) continue;
+            resolve_in_place(module, kernels);
+            return;
+        }
+        for (size_t k = 0; k < kernels.count; k++) resolve_in(known[k], kernels.items[k].function);
+        old_size = size;
+        size = instructions_of(module).count;
+    }
 }
 
 // A computed goto names its function too, and is refused later.

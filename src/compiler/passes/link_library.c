@@ -5,10 +5,10 @@
 #include <llvm-c/DebugInfo.h>
 #include <string.h>
 
-// Clang turns calls of these into intrinsics, which a target would lower to its own approximation, to the host's
-// library, or with its own idea of the sign of zero. They must be the same on every device.
+// Clang turns calls of these into intrinsics, which a target would lower to its own approximation, or to the host's
+// library. They must be the same on every device.
 static const char intrinsics_from_library[] =
-    "minnum maxnum lround llround lrint llrint sin cos tan asin acos atan atan2 sinh cosh tanh sincos sincospi "
+    "lround llround lrint llrint sin cos tan asin acos atan atan2 sinh cosh tanh sincos sincospi "
     "exp exp2 exp10 log log2 log10 pow powi ldexp frexp modf";
 
 const char *library_name_for(LLVMValueRef instruction) {
@@ -20,12 +20,8 @@ const char *library_name_for(LLVMValueRef instruction) {
     } else if (LLVMGetInstructionOpcode(instruction) != LLVMFRem) {
         return NULL;
     }
-    LLVMTypeKind kind = LLVMGetTypeKind(LLVMTypeOf(LLVMGetOperand(instruction, 0)));
-    if (is_one_of(name, "minnum maxnum")) {
-        bool is_scalar = kind == LLVMFloatTypeKind || kind == LLVMDoubleTypeKind;
-        if (!is_scalar || LLVMGetFastMathFlags(instruction) & LLVMFastMathNoSignedZeros) return NULL;
-        name = equals(name, "minnum") ? "fmin" : "fmax";
-    }
+    LLVMTypeRef type = LLVMTypeOf(LLVMGetOperand(instruction, 0));
+    LLVMTypeKind kind = LLVMGetTypeKind(LLVMGetTypeKind(type) == LLVMVectorTypeKind ? LLVMGetElementType(type) : type);
     return format("%s%s", name, kind == LLVMFloatTypeKind ? "f" : "");
 }
 
@@ -44,13 +40,49 @@ static void call_library(LLVMValueRef instruction, LLVMModuleRef library) {
                         call_named(name, LLVMTypeOf(instruction), arguments.items, (unsigned)arguments.count));
 }
 
+static LLVMValueRef call_intrinsic(LLVMModuleRef module, const char *name, LLVMValueRef a, LLVMValueRef b) {
+    return call(LLVMGetIntrinsicDeclaration(module, LLVMLookupIntrinsicID(name, strlen(name)), TYPES(LLVMTypeOf(a))),
+                VALUES(a, b));
+}
+
+// Each target has its own idea of the lesser zero, and not all can reduce a vector. These leave no choice.
+static const struct {
+    const char *loose, *exact;
+} extremes[] = {{"minnum.* vector.reduce.fmin.*", "llvm.minimumnum"},
+                {"maxnum.* vector.reduce.fmax.*", "llvm.maximumnum"},
+                {"vector.reduce.fminimum.*", "llvm.minimum"},
+                {"vector.reduce.fmaximum.*", "llvm.maximum"}};
+
+static void make_extreme_exact(LLVMValueRef original, const char *name) {
+    LLVMModuleRef module = module_of(original);
+    LLVMValueRef first = LLVMGetOperand(original, 0);
+    bool is_reduction = LLVMGetNumArgOperands(original) == 1;
+    if (!is_reduction && LLVMGetFastMathFlags(original) & LLVMFastMathNoSignedZeros) return;
+    LLVMPositionBuilderBefore(ir.builder, original);
+    LLVMSetCurrentDebugLocation2(ir.builder, LLVMInstructionGetDebugLoc(original));
+    LLVMValueRef result = is_reduction ? LLVMBuildExtractElement(ir.builder, first, int32(0), "")
+                                       : call_intrinsic(module, name, first, LLVMGetOperand(original, 1));
+    for (unsigned lane = 1; is_reduction && lane < LLVMGetVectorSize(LLVMTypeOf(first)); lane++)
+        result = call_intrinsic(module, name, result, LLVMBuildExtractElement(ir.builder, first, int32(lane), ""));
+    replace_instruction(original, result);
+}
+
+static void supply(LLVMValueRef instruction, LLVMModuleRef library) {
+    size_t i = 0;
+    while (i < COUNT_OF(extremes) && !calls_intrinsic(instruction, extremes[i].loose)) i++;
+    if (i < COUNT_OF(extremes))
+        make_extreme_exact(instruction, extremes[i].exact);
+    else
+        call_library(instruction, library);
+}
+
 void link_library(LLVMModuleRef module, const char *path) {
     LLVMModuleRef library = read_module(path);
     LLVMSetTarget(library, LLVMGetTarget(module));
     LLVMSetDataLayout(library, LLVMGetDataLayoutStr(module));
 
     value_list instructions = instructions_of(module);
-    FOR_EACH (each, instructions) call_library(*each, library);
+    FOR_EACH (each, instructions) supply(*each, library);
 
     FOR_EACH_FUNCTION (function, library)
         if (!LLVMIsDeclaration(function) && LLVMGetLinkage(function) == LLVMExternalLinkage)

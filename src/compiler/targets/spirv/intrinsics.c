@@ -187,6 +187,7 @@ static void expand(LLVMValueRef instruction) {
 }
 
 void expand_intrinsics(LLVMModuleRef module) {
+    run_passes(module, "function(lower-constant-intrinsics)", NULL);
     value_list instructions = instructions_of(module);
     FOR_EACH (each, instructions) expand(*each);
 }

@@ -16,8 +16,9 @@ static LLVMValueRef to_integer(LLVMModuleRef module, LLVMValueRef value) {
     unsigned lane_bits = bits_of(module, LLVMGetElementType(type));
     LLVMValueRef sum = LLVMConstNull(whole);
     for (unsigned lane = 0; lane < LLVMGetVectorSize(type); lane++) {
-        LLVMValueRef bits =
-            reinterpret(LLVMBuildExtractElement(ir.builder, value, int32(lane), ""), integer_type(lane_bits));
+        // A lane may be poison, as the fourth of a float3 is, and must not spoil the others.
+        LLVMValueRef element = LLVMBuildExtractElement(ir.builder, value, int32(lane), "");
+        LLVMValueRef bits = LLVMBuildFreeze(ir.builder, reinterpret(element, integer_type(lane_bits)), "");
         sum = either(shift_left(resize(bits, width_of(sum), false), like(sum, (int64_t)lane * lane_bits)), sum);
     }
     return sum;
