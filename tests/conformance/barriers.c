@@ -69,6 +69,16 @@ SHAPE(in_uniform_branches) {
     return at->rounds > 3 ? pass(at, pass(at, value)) : value + 1;
 }
 
+SHAPE(on_ways_that_need_different_values) {
+    value = pass(at, value);
+    volatile uint32_t copy = value;
+    uint32_t first = copy;
+    copy = ~value;
+    uint32_t second = copy;
+    if (hidden_group(at) % 2) return pass(at, first);
+    return pass(at, pass(at, second)) + 1;
+}
+
 SHAPE(in_a_switch_with_break_and_continue) {
     for (unsigned i = 0;; i++) {
         switch ((i + at->group) % 4) {

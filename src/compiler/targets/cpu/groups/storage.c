@@ -11,7 +11,7 @@ enum { MOST_STACK_BYTES = 96 << 10, CACHE_LINE = 64 };
 // One element for each item. Values that are never live at the same cut share one.
 typedef struct array {
     LLVMTypeRef type;
-    bool *is_live; // by segment
+    bool *is_live; // at the start and at the end of each segment
     struct array *merged_into;
     LLVMValueRef address;
 } array;
@@ -38,17 +38,28 @@ static array *array_of_value(const storage *in, LLVMValueRef value) {
 
 bool is_kept(const storage *of, LLVMValueRef value) { return !LLVMIsAAllocaInst(value) && map_get(&of->places, value); }
 
-static bool merge(array *from, array *into, size_t segment_count) {
+static bool merge(array *from, array *into, size_t cuts) {
     if (from == into || from->type != into->type) return false;
-    for (size_t s = 0; s < segment_count; s++)
+    for (size_t s = 0; s < cuts; s++)
         if (from->is_live[s] && into->is_live[s]) return false;
-    for (size_t s = 0; s < segment_count; s++) into->is_live[s] |= from->is_live[s];
+    for (size_t s = 0; s < cuts; s++) into->is_live[s] |= from->is_live[s];
     from->merged_into = into;
     return true;
 }
 
 // Vectors of single bits are packed in memory, so such arrays would not be vectorised.
 static LLVMTypeRef element_type(LLVMValueRef value) { return LLVMTypeOf(value) == ir.i1 ? ir.i8 : LLVMTypeOf(value); }
+
+static size_t cut_count(const segmentation *all) { return 2 * all->segments.count; }
+
+// A segment that ends in a branch keeps the values of both ways, before it knows which is taken.
+static void note_ends(const storage *in, const segmentation *all) {
+    FOR_EACH (each, all->segments)
+        FOR_EACH (head, each->exits)
+            FOR_EACH (value, segment_at(all, *head)->live)
+                if (is_kept(in, *value))
+                    array_of_value(in, *value)->is_live[2 * (each - all->segments.items) + 1] = true;
+}
 
 static value_list find_kept(storage *in, const segmentation *all) {
     value_list kept = {0};
@@ -57,13 +68,14 @@ static value_list find_kept(storage *in, const segmentation *all) {
             if (is_cheap(all->known, *value)) continue;
             if (!is_kept(in, *value)) {
                 array *made = NEW_ARRAY(array, 1);
-                *made = (array){element_type(*value), .is_live = NEW_ARRAY(bool, all->segments.count)};
+                *made = (array){element_type(*value), .is_live = NEW_ARRAY(bool, cut_count(all))};
                 map_put(&in->places, *value, made);
                 APPEND(kept, *value);
             }
-            array_of_value(in, *value)->is_live[each - all->segments.items] = true;
+            array_of_value(in, *value)->is_live[2 * (each - all->segments.items)] = true;
         }
     }
+    note_ends(in, all);
     return kept;
 }
 
@@ -74,7 +86,7 @@ static void reserve_arrays(storage *in, const segmentation *all) {
     FOR_EACH (phi, kept)
         for (unsigned i = 0; LLVMIsAPHINode(*phi) && i < LLVMCountIncoming(*phi); i++)
             if (is_kept(in, LLVMGetIncomingValue(*phi, i)))
-                merge(array_of_value(in, LLVMGetIncomingValue(*phi, i)), array_of_value(in, *phi), all->segments.count);
+                merge(array_of_value(in, LLVMGetIncomingValue(*phi, i)), array_of_value(in, *phi), cut_count(all));
 
     const kernel *of = all->known->of;
     LLVMTargetDataRef layout = LLVMGetModuleDataLayout(LLVMGetGlobalParent(of->item));
@@ -82,7 +94,7 @@ static void reserve_arrays(storage *in, const segmentation *all) {
     FOR_EACH (value, kept) {
         array *wanted = array_of_value(in, *value);
         for (size_t i = 0; i < placed.count && !wanted->address && !wanted->merged_into; i++)
-            merge(wanted, placed.items[i], all->segments.count);
+            merge(wanted, placed.items[i], cut_count(all));
         if (wanted->address || wanted->merged_into) continue;
         wanted->address = reserve(
             in, LLVMABISizeOfType(layout, wanted->type) * common_traits(of).group_limit + CACHE_LINE, CACHE_LINE);
