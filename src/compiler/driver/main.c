@@ -17,7 +17,11 @@ static void print_help(void) {
     puts("usage: heddle-cc [FLAGS] FILE...\n\n"
          "Compiles and links as cc does. Kernels are always built for the CPU.\n");
     print_target_help(stdout);
-    puts("  --save-temps[=obj]   Keep each pass's files, here or beside the output.\n"
+    puts("  -g                   Give kernels lines. With -O0 or -Og too, build the CPU's for stepping through.\n"
+         "  -lineinfo            As -gline-tables-only, unless -g asks for more.\n"
+         "  --kernel-report      Print each kernel's registers, memory, items per thread and vectorisation.\n"
+         "  --checked            Accepted, and adds no check yet. The CPU always reports a missed barrier.\n"
+         "  --save-temps[=obj]   Keep each pass's files, here or beside the output.\n"
          "  -v                   Print the commands that are run.\n"
          "  --version, --help\n\n"
          "Every other flag goes to clang: see " HEDDLE_CLANG " --help.");

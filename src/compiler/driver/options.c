@@ -82,6 +82,16 @@ static void note_flag(options *given, const argument *flag) {
     given->wants_version |= equals(name, "--version");
 }
 
+// True for one that clang must not see. It would take -lineinfo for a library.
+static bool note_own_flag(options *given, const char *name) {
+    bool *setting = NULL;
+    if (is_one_of(name, "-lineinfo --generate-line-info")) setting = &given->wants_lines;
+    if (equals(name, "--kernel-report")) setting = &given->wants_report;
+    if (equals(name, "--checked")) setting = &given->is_checked;
+    if (setting) *setting = true;
+    return setting;
+}
+
 static bool can_be_read_only_once(const char *path) {
     struct stat status;
     return equals(path, "-") || (stat(path, &status) == 0 && S_ISFIFO(status.st_mode));
@@ -127,10 +137,16 @@ options parse_options(strings words) {
             given.output = output;
         } else if (named_language) {
             language = equals(named_language, "none") ? NULL : named_language;
-        } else {
+        } else if (!note_own_flag(&given, word)) {
             note_flag(&given, &flag);
             APPEND(given.arguments, flag);
         }
+    }
+    if (given.wants_lines && equals(given.debug_level, "none")) {
+        argument flag = {.audience = FOR_ALL};
+        ADD(flag.words, "-gline-tables-only");
+        note_flag(&given, &flag);
+        APPEND(given.arguments, flag);
     }
     given.passes = choose_passes(target_flags);
     if (has_flag(&given, "-save-temps* --save-temps*"))

@@ -10,7 +10,7 @@ typedef enum { GOAL_LINK, GOAL_OBJECT, GOAL_ASSEMBLY, GOAL_OTHER, GOAL_PREPROCES
 typedef enum {
     FOR_INPUT = 1 << 0,
     FOR_ALL = 1 << 1,
-    FOR_HOST = 1 << 2,        // instrumentation, which kernels do without
+    FOR_HOST = 1 << 2,        // instrumentation; sanitizers.h has what kernels get of it
     FOR_HOST_SOURCE = 1 << 3, // only the run that reads the host's source
     FOR_LAST_STEP = 1 << 4,   // they concern the output, or a file beside it
     FOR_LINKER = 1 << 5,
@@ -49,6 +49,7 @@ typedef struct {
     const char *debug_level;  // "none", "lines" or "full"
     const char *kept_files;   // where --save-temps puts them; NULL if it does not
     bool is_verbose, wants_help, wants_version;
+    bool wants_lines, wants_report, is_checked;
 } options;
 
 options parse_options(strings words);

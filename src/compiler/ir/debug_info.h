@@ -9,6 +9,7 @@ typedef LIST(uint32_t) offset_list;
 // The result type and then the parameters' types. NULL is void.
 metadata_list function_types(LLVMMetadataRef subprogram);
 const char *subprogram_name(LLVMMetadataRef subprogram);
+LLVMMetadataRef subprogram_around(LLVMMetadataRef scope);
 
 const char *spell_type(LLVMMetadataRef type);
 uint64_t type_bytes(LLVMMetadataRef type);

@@ -20,7 +20,7 @@ static const char *file_of(LLVMMetadataRef scope) {
     return *name == '/' || !real_folder || !here || equals(real_folder, here) ? name : format("%s/%s", folder, name);
 }
 
-static LLVMMetadataRef subprogram_around(LLVMMetadataRef scope) {
+LLVMMetadataRef subprogram_around(LLVMMetadataRef scope) {
     while (LLVMGetMetadataKind(scope) != LLVMDISubprogramMetadataKind)
         scope = LLVMValueAsMetadata(LLVMGetOperand(LLVMMetadataAsValue(ir.context, scope), 1));
     return scope;

@@ -1,8 +1,11 @@
 // Wraps each kernel in a function that unpacks the launch block, and simplifies it in the same way for every target.
 #include "compiler/ir/build.h"
-#include "compiler/passes/passes.h"
+#include "compiler/ir/flow.h"
+#include "compiler/passes/debugging.h"
+#include "compiler/passes/sanitize.h"
 
 #include <ctype.h>
+#include <llvm-c/DebugInfo.h>
 
 uint32_t block_bytes(const kernel *of) { return hd_block_bytes(of->signature.argument_bytes); }
 
@@ -74,17 +77,49 @@ static void make_item(LLVMModuleRef module, kernel *of) {
         APPEND(arguments,
                unpack(LLVMGetParam(of->item, ITEM_BLOCK), LLVMTypeOf(LLVMGetParam(of->function, i)), of->slots[i]));
     call(of->function, arguments.items, (unsigned)arguments.count);
-    LLVMBuildRetVoid(ir.builder);
+    LLVMValueRef end = LLVMBuildRetVoid(ir.builder);
+    FOR_EACH_INSTRUCTION (each, of->function)
+        if (debugging.is_stepped && LLVMIsAReturnInst(each))
+            LLVMInstructionSetDebugLoc(end, LLVMInstructionGetDebugLoc(each));
     force_inline(of->function);
     of->function = NULL;
 }
 
-void make_items(LLVMModuleRef module, kernel_list kernels) {
-    FOR_EACH (each, kernels) make_item(module, each);
-    prepare_markers(module, kernels);
+static void simplify(LLVMModuleRef module, kernel_list kernels) {
     run_passes(module, "thinlto-pre-link<O2>,globaldce", NULL);
 
     // The optimiser may have carried a local variable's address into a function that it did not inline.
     prepare_markers(module, kernels);
     run_passes(module, "always-inline,globaldce", NULL);
+}
+
+// Nobody steps through what has no lines, and its variables would only fill the kernel's frame.
+static void inline_for_stepping(LLVMModuleRef module) {
+    FOR_EACH_FUNCTION (function, module)
+        if (!LLVMIsDeclaration(function) && !LLVMGetSubprogram(function))
+            run_function_passes(function, "sroa,instsimplify,simplifycfg");
+    run_passes(module, "always-inline,globaldce", NULL);
+    forbid_optimization(module);
+}
+
+// A call with no location is inlined without a trace, so the item's code is in the kernel's scope.
+static void take_frame(LLVMValueRef item, LLVMMetadataRef subprogram) {
+    FOR_EACH_FUNCTION (function, LLVMGetGlobalParent(item))
+        if (LLVMGetSubprogram(function) == subprogram) LLVMSetSubprogram(function, NULL);
+    LLVMSetSubprogram(item, subprogram);
+}
+
+void make_items(LLVMModuleRef module, kernel_list kernels) {
+    LLVMMetadataRef *subprograms = NEW_ARRAY(LLVMMetadataRef, kernels.count);
+    for (size_t k = 0; k < kernels.count; k++) {
+        subprograms[k] = LLVMGetSubprogram(kernels.items[k].function);
+        make_item(module, &kernels.items[k]);
+    }
+    prepare_markers(module, kernels);
+    if (debugging.checks_addresses) mark_sanitized(module);
+    if (debugging.is_stepped)
+        inline_for_stepping(module);
+    else
+        simplify(module, kernels);
+    for (size_t k = 0; k < kernels.count; k++) take_frame(kernels.items[k].item, subprograms[k]);
 }

@@ -1,10 +1,10 @@
 // Replaces the functions of markers.h, which by now stand only in items, with the items' parameters and launch blocks.
 #include "compiler/ir/build.h"
+#include "compiler/ir/debug_frames.h"
 #include "compiler/markers.h"
 #include "compiler/passes/atomics.h"
+#include "compiler/passes/debugging.h"
 #include "compiler/passes/groups.h"
-
-#include <llvm-c/DebugInfo.h>
 
 static LLVMValueRef block_of(const kernel *of) { return LLVMGetParam(of->item, ITEM_BLOCK); }
 
@@ -75,9 +75,10 @@ static void resolve(kernel *of, LLVMValueRef call) {
 
 void resolve_markers(LLVMModuleRef module, kernel_list kernels) {
     note_barrier_places(module);
-    LLVMStripModuleDebugInfo(module);
+    trim_debug_info(module);
     LLVMSetCurrentDebugLocation2(ir.builder, NULL);
     FOR_EACH (of, kernels) {
+        if (debugging.is_stepped) show_indices(of);
         value_list calls = {0};
         FOR_EACH_INSTRUCTION (each, of->item)
             if (callee_of(each) && is_marker(callee_of(each))) APPEND(calls, each);
@@ -87,5 +88,6 @@ void resolve_markers(LLVMModuleRef module, kernel_list kernels) {
         remove_attribute(of->item, 1 + ITEM_BLOCK, "readnone");
         mark_block_parameter(of->item, of);
     }
+    FOR_EACH_FUNCTION (function, module) settle_locations(function);
     run_passes(module, "function(instcombine<no-verify-fixpoint>,early-cse,simplifycfg),globaldce", NULL);
 }

@@ -1,12 +1,14 @@
 // The AMD target: a linked code object, which HIP loads as it is.
 #include "compiler/ir/build.h"
 #include "compiler/passes/atomics.h"
+#include "compiler/passes/debugging.h"
 #include "compiler/support/process.h"
 #include "compiler/support/report.h"
 #include "compiler/targets/amdgpu/assembly.h"
 #include "compiler/targets/amdgpu/dialect.h"
 #include "compiler/targets/amdgpu/divisions.h"
 #include "compiler/targets/amdgpu/hoisting.h"
+#include "compiler/targets/amdgpu/metadata.h"
 #include "compiler/targets/target.h"
 
 #include <llvm-c/Target.h>
@@ -85,6 +87,7 @@ image_list lower_for_amdgpu(const target_job *job) {
     static const char version_flag[] = "amdhsa_code_object_version";
     LLVMAddModuleFlag(job->module, LLVMModuleFlagBehaviorError, version_flag, strlen(version_flag),
                       LLVMValueAsMetadata(int32(architecture->isa_version * 10)));
+    describe_gpu_entries(job->module, job->kernels, traits);
     verify_module(job->module, "entries");
     run_passes(job->module, "default<O3>", machine);
     guard_divisions(job->module);
@@ -93,6 +96,7 @@ image_list lower_for_amdgpu(const target_job *job) {
 
     image_list images = {0};
     buffer linked = link_code_object(generate_code(job->module, machine, LLVMObjectFile), job->prefix);
+    report_kernels(job->kernels, hd_target_spell(job->target).text, traits, figures_in_code_object, &linked);
     APPEND(images, make_image(job, HD_FORMAT_HSACO, traits, linked));
     return images;
 }

@@ -1,7 +1,11 @@
 // The CPU target: one copy of the entry points for each x86-64 level.
+#include "compiler/ir/debug_frames.h"
+#include "compiler/passes/debugging.h"
 #include "compiler/passes/halves.h"
 #include "compiler/passes/local_memory.h"
+#include "compiler/passes/sanitize.h"
 #include "compiler/targets/cpu/entries.h"
+#include "compiler/targets/cpu/vector_report.h"
 #include "compiler/targets/target.h"
 
 #include <llvm-c/Target.h>
@@ -18,6 +22,7 @@ static void set_processor(LLVMModuleRef module, const hd_architecture *architect
         set_string_attribute(function, "target-features", "+sse2");
         set_string_attribute(function, "prefer-vector-width", vector_bits);
         set_string_attribute(function, "no-builtins", "");
+        if (runs_serially()) set_string_attribute(function, "frame-pointer", "all");
         add_attribute(function, LLVMAttributeFunctionIndex, "uwtable", ASYNCHRONOUS_UNWIND_TABLE);
     }
 }
@@ -39,6 +44,23 @@ static hd_image name_entries(LLVMModuleRef module, const hd_architecture *archit
     return image;
 }
 
+static void prepare_for_debugging(LLVMModuleRef module) {
+    FOR_EACH_FUNCTION (function, module) settle_locations(function);
+    if (debugging.is_stepped) forbid_optimization(module);
+    if (debugging.checks_addresses) mark_sanitized(module);
+}
+
+// For sanitizers the loop over the items stays as it is, since an access that leaves it loses its line.
+static const char *optimization(void) {
+    if (debugging.is_stepped) return "globaldce";
+    return runs_serially() ? "cgscc(inline),function(sroa,early-cse,simplifycfg,adce),globaldce" : "default<O3>";
+}
+
+static bool is_described_entry(LLVMValueRef function) {
+    return !LLVMIsDeclaration(function) && LLVMGetLinkage(function) == LLVMExternalLinkage &&
+           LLVMGetSubprogram(function);
+}
+
 image_list lower_for_cpu(const target_job *job) {
     LLVMInitializeX86TargetInfo();
     LLVMInitializeX86Target();
@@ -47,6 +69,7 @@ image_list lower_for_cpu(const target_job *job) {
     hd_kernel_traits *traits = NEW_ARRAY(hd_kernel_traits, job->kernels.count);
     for (size_t k = 0; k < job->kernels.count; k++) traits[k] = build_cpu_entries(&job->kernels.items[k]);
     delete_locals(job->module);
+    prepare_for_debugging(job->module);
     // The copies share their constants.
     FOR_EACH_GLOBAL (global, job->module) LLVMSetLinkage(global, LLVMLinkOnceODRLinkage);
     verify_module(job->module, "entries");
@@ -58,13 +81,20 @@ image_list lower_for_cpu(const target_job *job) {
         soften_halves(copy, each->level >= FIRST_LEVEL_WITH_F16C);
         set_processor(copy, each);
         APPEND(images, name_entries(copy, each, traits, job->kernels.count));
-        run_passes(copy, "default<O3>", create_machine(LLVMGetTarget(copy), each->name, ""));
+        LLVMTargetMachineRef machine = create_machine(LLVMGetTarget(copy), each->name, "");
+        report_vectors(job->kernels, copy, &images.items[images.count - 1], optimization(), machine);
+        run_passes(copy, optimization(), machine);
+        FOR_EACH_FUNCTION (function, copy)
+            if (is_described_entry(function)) tell_copies_apart(function);
         if (all)
             link_into(all, copy);
         else
             all = copy;
     }
     FOR_EACH_GLOBAL (global, all) make_internal(global);
+    // The host's variables are described in the host's unit. Here they would seem to be optimised out.
+    if (debugging.has_variables) run_passes(all, "strip-dead-debug-info", NULL);
+    if (debugging.checks_addresses) instrument_addresses(all);
     dump_module(all, "optimized");
     write_module(all, format("%s" NATIVE_ENDING, job->prefix));
     return images;

@@ -1,9 +1,14 @@
 #include "compiler/targets/cpu/entries.h"
 
 #include "compiler/ir/build.h"
+#include "compiler/passes/debugging.h"
 #include "compiler/passes/lockstep.h"
 #include "compiler/targets/cpu/groups/entry.h"
 #include "compiler/targets/cpu/rows.h"
+#include "compiler/targets/cpu/serial_groups.h"
+#include "compiler/targets/cpu/vector_report.h"
+
+#include <llvm-c/DebugInfo.h>
 
 // Beyond this an item is bound by arithmetic and not by memory, or its copies would slow the compile.
 enum { CACHE_LINE = 64, MOST_STREAMING_COST = 64, MOST_PACK_COST = 1024, PACK_LANES = 16 };
@@ -15,6 +20,7 @@ static LLVMValueRef build_plain_entry(const item_analysis *analysis) {
     counted_loop items = begin_loop(row.first, row.end, int64(1));
     LLVMValueRef item_call = call(of->item, VALUES(row.block, items.index, row.y, row.z));
     LLVMValueRef back_branch = end_loop(&items);
+    mark_item_loop(back_branch);
     end_rows(&row);
     LLVMBuildRetVoid(ir.builder);
 
@@ -110,8 +116,7 @@ static uint32_t streamed_bytes(const lockstep_plan *plan) {
     return bytes;
 }
 
-hd_kernel_traits build_cpu_entries(const kernel *of) {
-    if (uses_groups(of)) return build_cpu_group_entry(of);
+static hd_kernel_traits build_range_entries(const kernel *of) {
     item_analysis *analysis = analyze_item(of);
     hd_kernel_traits traits = common_traits(of);
     traits.item_cost = analysis->has_loops_or_calls ? 0 : analysis->cost;
@@ -127,5 +132,37 @@ hd_kernel_traits build_cpu_entries(const kernel *of) {
         traits.item_bytes = streamed_bytes(plan);
     }
     release_item(of);
+    return traits;
+}
+
+static hd_kernel_traits build_serial_entry(const kernel *of) {
+    hd_kernel_traits traits = common_traits(of);
+    LLVMValueRef entry = begin_cpu_entry(of, HD_ENTRY_PLAIN), workspace = LLVMGetLastParam(entry);
+    LLVMValueRef body = uses_groups(of) ? build_serial_group(of, &traits) : of->item;
+    make_internal(body);
+    move_to(LLVMGetEntryBasicBlock(entry));
+    row_walk row = begin_rows(entry);
+    counted_loop span = begin_loop(row.first, row.end, int64(1));
+    call(body, (LLVMValueRef[]){row.block, span.index, row.y, row.z, workspace}, LLVMCountParams(body));
+    LLVMBasicBlockRef done = new_block("done");
+    if (uses_groups(of)) {
+        LLVMValueRef missed = load_at(ir.pointer, workspace, offsetof(hd_workspace, missed_barrier), sizeof(void *));
+        continue_if(LLVMBuildIsNull(ir.builder, missed, ""), done);
+    }
+    end_loop(&span);
+    end_rows(&row);
+    LLVMBuildBr(ir.builder, done);
+    move_to(done);
+    LLVMBuildRetVoid(ir.builder);
+    return traits;
+}
+
+hd_kernel_traits build_cpu_entries(const kernel *of) {
+    LLVMModuleRef module = LLVMGetGlobalParent(of->item);
+    LLVMMetadataRef subprogram = LLVMGetSubprogram(of->item);
+    hd_kernel_traits traits = runs_serially()   ? build_serial_entry(of)
+                              : uses_groups(of) ? build_cpu_group_entry(of)
+                                                : build_range_entries(of);
+    describe_entries(module, &traits, subprogram);
     return traits;
 }

@@ -1,15 +1,32 @@
 // The NVIDIA target: PTX, and a cubin where ptxas can make one.
+#include "compiler/ir/debug_frames.h"
 #include "compiler/passes/atomics.h"
+#include "compiler/passes/debugging.h"
 #include "compiler/targets/nvptx/assembly.h"
 #include "compiler/targets/nvptx/circles.h"
 #include "compiler/targets/nvptx/dialect.h"
 #include "compiler/targets/nvptx/ptxas.h"
 #include "compiler/targets/target.h"
 
+#include <ctype.h>
 #include <llvm-c/Support.h>
 #include <llvm-c/Target.h>
+#include <string.h>
 
 #define TRIPLE "nvptx64-nvidia-cuda"
+
+// PTX is ASCII, and its texts have no escapes. What would need one becomes a question mark.
+static buffer simplify_file_names(buffer ptx) {
+    char *to = strstr(ptx.data, "\n\t.file\t");
+    if (!to) return ptx;
+    for (const char *from = to; *from; to++) {
+        bool is_escape = *from == '\\';
+        *to = (char)(is_escape ? '?' : *from);
+        from += !is_escape ? 1 : isdigit((unsigned char)from[1]) ? strlen("\\000") : strlen("\\n");
+    }
+    *to = 0;
+    return (buffer){ptx.data, (size_t)(to - ptx.data)};
+}
 
 image_list lower_for_nvptx(const target_job *job) {
     LLVMInitializeNVPTXTargetInfo();
@@ -18,7 +35,9 @@ image_list lower_for_nvptx(const target_job *job) {
     LLVMInitializeNVPTXAsmPrinter();
 
     // The back end would call a library for conversions between floats and 128-bit integers.
-    LLVMParseCommandLineOptions(2, (const char *[]){"", "-expand-fp-convert-bits=64"}, NULL);
+    // Inner loops are unrolled as far as nvcc's are.
+    static const char *const words[] = {"", "-expand-fp-convert-bits=64", "-unroll-partial-threshold=300"};
+    LLVMParseCommandLineOptions(COUNT_OF(words), words, NULL);
 
     // Every C type has the same size and alignment here as on x86-64, so the layout can simply be swapped.
     const hd_architecture *architecture = job->target.architecture;
@@ -29,18 +48,26 @@ image_list lower_for_nvptx(const target_job *job) {
     hd_kernel_traits *traits = build_gpu_entries(job->kernels, &nvptx_dialect);
     relax_atomics(job->module);
     scope_atomics(job->module, "device", "block");
+    describe_gpu_entries(job->module, job->kernels, traits);
     verify_module(job->module, "entries");
     run_passes(job->module, "default<O3>", machine);
     dump_module(job->module, "optimized");
 
+    // With DWARF in it, PTX counts as built for debugging, which ptxas refuses to optimise.
+    if (debugging.has_lines) keep_line_directives(job->module);
     image_list images = {0};
     strings circles = cut_circles(job->module);
-    buffer ptx = close_circles(generate_code(job->module, machine, LLVMAssemblyFile), circles);
+    buffer ptx = simplify_file_names(close_circles(generate_code(job->module, machine, LLVMAssemblyFile), circles));
     const char *ptx_path = format("%s.ptx", job->prefix), *cubin_path = format("%s.cubin", job->prefix);
     write_file(ptx_path, ptx.data, ptx.size);
     APPEND(images, make_image(job, HD_FORMAT_PTX, traits, ptx));
-    if (assemble_ptx(architecture, job->options, ptx_path, cubin_path))
+    const char *log = assemble_ptx(architecture, job->options, ptx_path, cubin_path);
+    if (log) {
         APPEND(images, make_image(job, HD_FORMAT_CUBIN, traits, read_file(cubin_path)));
+        report_kernels(job->kernels, architecture->name, traits, figures_in_log, log);
+    } else {
+        report_unassembled(job, traits);
+    }
     FOR_EACH (each, images) each->isa_version = version;
     return images;
 }

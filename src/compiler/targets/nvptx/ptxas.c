@@ -1,8 +1,10 @@
 #include "compiler/targets/nvptx/ptxas.h"
 
+#include "compiler/passes/debugging.h"
 #include "compiler/support/process.h"
 #include "compiler/support/report.h"
 
+#include <ctype.h>
 #include <stdlib.h>
 #include <string.h>
 #include <unistd.h>
@@ -34,18 +36,47 @@ static bool does_not_know_target(const command *failed) {
            buffer_contains(failed->errors, "Unsupported .version");
 }
 
-bool assemble_ptx(const hd_architecture *architecture, strings options, const char *ptx_path, const char *cubin_path) {
+const char *assemble_ptx(const hd_architecture *architecture, strings options, const char *ptx_path,
+                         const char *cubin_path) {
     strings paths = candidates(), tried = {0};
     FOR_EACH (path, paths) {
         if (!is_program(*path) || contains(tried, *path)) continue;
         APPEND(tried, *path);
         command job = {0};
-        ADD(job.arguments, *path, format("-arch=%s", architecture->name), "-O3", "-o", cubin_path, ptx_path);
+        ADD(job.arguments, *path, format("-arch=%s", architecture->name), "-O3", "-v", "-o", cubin_path, ptx_path);
+        if (debugging.has_lines) ADD(job.arguments, "-lineinfo");
         add_all(&job.arguments, options);
-        if (command_run(&job)) return true;
+        if (command_run(&job)) return job.errors.data ? job.errors.data : "";
         if (!does_not_know_target(&job))
             fatal("%s refused the kernels for %s; HEDDLE_PTXAS=OFF builds without it. It said:\n%s", *path,
                   architecture->name, job.errors.data);
     }
-    return false;
+    return NULL;
+}
+
+// 0 where ptxas leaves it out.
+static unsigned long number_before(const char *text, const char *unit) {
+    const char *at = strstr(text, unit);
+    while (at && at > text && isdigit((unsigned char)at[-1])) at--;
+    return at ? strtoul(at, NULL, 10) : 0;
+}
+
+strings figures_in_log(const hd_kernel_traits *traits, hd_entry_kind kind, const void *context) {
+    strings figures = {0};
+    ADD(figures, items_per_thread(traits, kind));
+    const char *start = strstr(context, format("Function properties for %s\n", traits->entries[kind]));
+    const char *last_line = start ? strstr(start, ": Used ") : NULL;
+    if (!last_line) {
+        ADD(figures, "registers and stack unknown (ptxas did not tell)",
+            format("%u bytes of local memory", traits->local_bytes));
+        return figures;
+    }
+    const char *text = copy_text(start, (size_t)(strchrnul(last_line, '\n') - start));
+    unsigned long frame = number_before(text, " bytes stack frame"),
+                  with_calls = number_before(text, " bytes cumulative stack");
+    ADD(figures, format("%lu registers", number_before(text, " registers")),
+        format("%lu bytes of stack", with_calls > frame ? with_calls : frame),
+        format("%lu bytes spilled", number_before(text, " bytes spill stores")),
+        local_memory_figure(traits, number_before(text, " bytes smem")));
+    return figures;
 }

@@ -1,0 +1,163 @@
+// The vectoriser's remarks name a loop only by its line. So a copy of the module is optimised, in which each loop over
+// the items has its number for a line, and nothing else has one.
+#include "compiler/targets/cpu/vector_report.h"
+
+#include "compiler/ir/debug_frames.h"
+#include "compiler/passes/debugging.h"
+
+#include <llvm-c/IRReader.h>
+#include <llvm-c/Support.h>
+#include <stdlib.h>
+#include <string.h>
+
+#define ITEM_LOOP "heddle.items"
+#define LOOP_FILE "loop"
+
+typedef struct {
+    const char *entry;
+    bool remains; // the optimiser may have dropped it, or made it a block copy
+    unsigned width;
+    const char *obstacle;
+} item_loop;
+typedef LIST(item_loop) loop_list;
+
+static LLVMValueRef metadata_of(LLVMValueRef instruction, const char *kind) {
+    return LLVMGetMetadata(instruction, LLVMGetMDKindIDInContext(ir.context, kind, (unsigned)strlen(kind)));
+}
+
+void mark_item_loop(LLVMValueRef back_branch) {
+    if (wants_report()) set_metadata(back_branch, ITEM_LOOP, LLVMMDNodeInContext2(ir.context, NULL, 0));
+}
+
+// The first operand is the loop itself.
+static value_list properties_of(LLVMValueRef branch) {
+    value_list properties = {0};
+    LLVMValueRef loop = metadata_of(branch, "llvm.loop");
+    for (unsigned i = 1; loop && i < LLVMGetMDNodeNumOperands(loop); i++) APPEND(properties, LLVMGetOperand(loop, i));
+    return properties;
+}
+
+static bool is_item_loop(LLVMValueRef branch) {
+    value_list properties = properties_of(branch);
+    FOR_EACH (each, properties) {
+        unsigned length = 0;
+        const char *name = LLVMGetMDNodeNumOperands(*each) ? LLVMGetMDString(LLVMGetOperand(*each, 0), &length) : NULL;
+        if (name && equals(copy_text(name, length), "llvm.loop.parallel_accesses")) return true;
+    }
+    return metadata_of(branch, ITEM_LOOP);
+}
+
+// Only the parser can make distinct metadata.
+static void locate_loop(LLVMValueRef branch, LLVMMetadataRef location) {
+    value_list properties = properties_of(branch);
+    strings operands = {0};
+    for (size_t i = 0; i <= properties.count; i++) ADD(operands, "null");
+    const char *text = format("!loop = !{!0}\n!0 = distinct !{!0, %s}\n", join(operands, ", "));
+    LLVMModuleRef parsed;
+    char *complaint;
+    LLVMParseIRInContext2(ir.context, LLVMCreateMemoryBufferWithMemoryRange(text, strlen(text), "", true), &parsed,
+                          &complaint);
+    LLVMValueRef loop;
+    LLVMGetNamedMetadataOperands(parsed, "loop", &loop);
+    LLVMReplaceMDNodeOperandWith(loop, 1, location);
+    for (unsigned i = 0; i < properties.count; i++)
+        LLVMReplaceMDNodeOperandWith(loop, 2 + i, LLVMValueAsMetadata(properties.items[i]));
+    set_metadata(branch, "llvm.loop", LLVMValueAsMetadata(loop));
+}
+
+static loop_list number_loops(LLVMModuleRef module) {
+    LLVMDIBuilderRef builder = LLVMCreateDIBuilder(module);
+    LLVMMetadataRef file = LLVMDIBuilderCreateFile(builder, LOOP_FILE, strlen(LOOP_FILE), "", 0);
+    LLVMMetadataRef scope =
+        LLVMDIBuilderCreateFunction(builder, file, "", 0, "", 0, file, 0, NULL, true, true, 0, LLVMDIFlagZero, true);
+    LLVMDisposeDIBuilder(builder);
+    loop_list loops = {0};
+    value_list instructions = instructions_of(module);
+    FOR_EACH (each, instructions) {
+        if (!is_item_loop(*each)) continue;
+        APPEND(loops, (item_loop){.entry = format("%s", name_of(function_of(*each)))});
+        locate_loop(*each, location_at((unsigned)loops.count, scope));
+    }
+    return loops;
+}
+
+static const char *after(const char *text, const char *start) {
+    const char *found = strstr(text, start);
+    return found ? found + strlen(start) : NULL;
+}
+
+static void note_remark(LLVMDiagnosticInfoRef info, void *loops) {
+    const char *remark = LLVMGetDiagInfoDescription(info);
+    if (!starts_with(remark, LOOP_FILE ":")) return;
+    item_loop *loop = &((loop_list *)loops)->items[strtoul(after(remark, ":"), NULL, 10) - 1];
+    const char *width = after(remark, "vectorization width: "), *obstacle = after(remark, "loop not vectorized: ");
+    if (strstr(remark, "vectorization is not beneficial")) obstacle = "it would be slower";
+    if (width && strtoul(width, NULL, 10) > loop->width) loop->width = (unsigned)strtoul(width, NULL, 10);
+    if (obstacle && !loop->obstacle) loop->obstacle = copy_text(obstacle, strcspn(obstacle, ".\n"));
+    loop->remains = true;
+}
+
+static void note_remaining(LLVMModuleRef module, loop_list loops) {
+    value_list instructions = instructions_of(module);
+    FOR_EACH (each, instructions) {
+        value_list properties = properties_of(*each);
+        FOR_EACH (property, properties) {
+            LLVMMetadataRef node = LLVMValueAsMetadata(*property);
+            if (LLVMGetMetadataKind(node) == LLVMDILocationMetadataKind)
+                loops.items[LLVMDILocationGetLine(node) - 1].remains = true;
+        }
+    }
+}
+
+static loop_list observe_vectorizer(LLVMModuleRef module, const char *passes, LLVMTargetMachineRef machine) {
+    static const char *const words[] = {"", "-pass-remarks=loop-vectorize", "-pass-remarks-missed=loop-vectorize",
+                                        "-pass-remarks-analysis=loop-vectorize"};
+    LLVMParseCommandLineOptions(COUNT_OF(words), words, NULL);
+    LLVMModuleRef copy = LLVMCloneModule(module);
+    LLVMStripModuleDebugInfo(copy);
+    loop_list loops = number_loops(copy);
+    LLVMDiagnosticHandler usual = LLVMContextGetDiagnosticHandler(ir.context);
+    LLVMContextSetDiagnosticHandler(ir.context, note_remark, &loops);
+    run_passes(copy, passes, machine);
+    LLVMContextSetDiagnosticHandler(ir.context, usual, NULL);
+    note_remaining(copy, loops);
+    LLVMDisposeModule(copy);
+    return loops;
+}
+
+// The vectoriser passes over a loop that has another in it, without a remark.
+static const char *describe_loops(loop_list loops, const hd_kernel_traits *traits, hd_entry_kind kind) {
+    unsigned count = 0, vectorised = 0, least = UINT32_MAX, most = 0;
+    const char *obstacle = NULL;
+    FOR_EACH (each, loops) {
+        if (!each->remains || !equals(each->entry, traits->entries[kind])) continue;
+        count++, vectorised += each->width > 0;
+        if (each->width && each->width < least) least = each->width;
+        if (each->width > most) most = each->width;
+        if (!each->width && !obstacle) obstacle = each->obstacle ? each->obstacle : "an item has a loop of its own";
+    }
+    if (runs_serially()) return "not vectorised (built for debugging)";
+    if (!count) return "no loop over the items is left";
+    const char *width = !most ? "" : least == most ? format(" %u wide", most) : format(" %u to %u wide", least, most);
+    obstacle = obstacle ? format(" (%s)", obstacle) : "";
+    if (traits->uses & HD_USES_GROUPS)
+        return format("%u of %u item loops vectorised%s%s", vectorised, count, width, obstacle);
+    return format("%svectorised%s%s", most ? "" : "not ", width, obstacle);
+}
+
+static strings vector_figures(const hd_kernel_traits *traits, hd_entry_kind kind, const void *loops) {
+    strings figures = {0};
+    ADD(figures,
+        kind == HD_ENTRY_WIDE && !(traits->uses & HD_USES_GROUPS)
+            ? format("%u items in each store past the cache", traits->wide_items)
+            : describe_loops(*(const loop_list *)loops, traits, kind),
+        format("%u bytes of local memory", traits->local_bytes));
+    return figures;
+}
+
+void report_vectors(kernel_list kernels, LLVMModuleRef module, const hd_image *image, const char *passes,
+                    LLVMTargetMachineRef machine) {
+    if (!wants_report()) return;
+    loop_list loops = observe_vectorizer(module, passes, machine);
+    report_kernels(kernels, image->target.architecture->name, image->kernels, vector_figures, &loops);
+}
