@@ -36,6 +36,9 @@ TEST(an_empty_block_is_not_a_failure) {
 }
 
 TEST(freed_blocks_are_reused) {
+#ifdef __SANITIZE_ADDRESS__
+    if (strcmp(hd_queue_device(queue)->backend, "cpu") == 0) skip(); // the sanitizer must see each release
+#endif
     for (size_t s = 0; s < COUNT_OF(spaces); s++) {
         uint32_t *first = hd_alloc(queue, spaces[s], 1 << 20);
         hd_launch(queue, hd_range(1000), fill, first, 1);

@@ -2,6 +2,8 @@
 #include "compiler/ir/rare_paths.h"
 #include "compiler/passes/lockstep.h"
 
+#include <llvm-c/DebugInfo.h>
+
 // The new function's copy of the item's values, for one lane.
 static value_map lane_values(const lockstep_plan *plan, LLVMValueRef block, LLVMValueRef x, LLVMValueRef y,
                              LLVMValueRef z) {
@@ -167,6 +169,7 @@ static void store_as_vector(const lockstep *state, LLVMValueRef store, LLVMValue
         vector = LLVMBuildInsertElement(ir.builder, vector, in_lane(&state->lanes[lane], value), int64(lane), "");
     LLVMValueRef packed = LLVMBuildStore(ir.builder, vector, address);
     LLVMSetAlignment(packed, alignment);
+    LLVMInstructionSetDebugLoc(packed, LLVMInstructionGetDebugLoc(store));
     if (state->how.bypasses_cache)
         set_metadata(packed, "nontemporal",
                      LLVMMDNodeInContext2(ir.context, (LLVMMetadataRef[]){LLVMValueAsMetadata(int32(1))}, 1));

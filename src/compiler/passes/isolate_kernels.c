@@ -5,6 +5,7 @@
 #include "compiler/passes/annotations.h"
 #include "compiler/passes/device_constants.h"
 #include "compiler/passes/other_files.h"
+#include "compiler/passes/sanitize.h"
 
 static void delete_roots(LLVMModuleRef module) {
     LLVMSetModuleInlineAsm2(module, "", 0);
@@ -37,7 +38,7 @@ static void detach_variable(LLVMValueRef global) {
         detach_constant(global);
     } else if (LLVMIsDeclaration(global)) {
         return;
-    } else if (is_in_section(global, LOCAL_SECTION)) {
+    } else if (is_in_section(global, LOCAL_SECTION) || belongs_to_sanitizer(global)) {
         make_internal(global);
     } else if (!LLVMIsGlobalConstant(global)) {
         LLVMSetSection(global, "");

@@ -1,10 +1,12 @@
 // The passes that turn a file's kernels into items, in the same way for every target.
 #include "compiler/passes/check_items.h"
+#include "compiler/passes/debugging.h"
 #include "compiler/passes/function_tables.h"
 #include "compiler/passes/lower_messages.h"
 #include "compiler/passes/passes.h"
 
 void prepare_items(LLVMModuleRef module, kernel_list kernels, const char *library_path, hd_target target) {
+    choose_debugging(target);
     resolve_indirect_calls(module, kernels);
     lower_messages(module, kernels);
     link_library(module, library_path);

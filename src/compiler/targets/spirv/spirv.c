@@ -5,6 +5,7 @@
 #include "compiler/passes/atomics.h"
 #include "compiler/passes/local_memory.h"
 #include "compiler/support/process.h"
+#include "compiler/targets/kernel_report.h"
 #include "compiler/targets/spirv/halves.h"
 #include "compiler/targets/spirv/passes.h"
 #include "compiler/targets/target.h"
@@ -222,6 +223,7 @@ image_list lower_for_spirv(const target_job *job) {
             if (drafts[k][kind]) features[k] |= verify_legal(find_entry(job, k, kind), &job->kernels.items[k]);
         present |= 1U << features[k];
     }
+    report_unassembled(job, traits);
     image_list images = {0};
     for (uint32_t wanted = 0; wanted < 1U << HD_FEATURE_COUNT; wanted++)
         if (present >> wanted & 1) APPEND(images, build_image(job, traits, features, wanted, &pool));
