@@ -3,6 +3,7 @@
 #include "compiler/ir/build.h"
 #include "compiler/passes/debugging.h"
 #include "compiler/passes/lockstep.h"
+#include "compiler/targets/cpu/divisions.h"
 #include "compiler/targets/cpu/groups/entry.h"
 #include "compiler/targets/cpu/rows.h"
 #include "compiler/targets/cpu/serial_groups.h"
@@ -160,6 +161,7 @@ static hd_kernel_traits build_serial_entry(const kernel *of) {
 hd_kernel_traits build_cpu_entries(const kernel *of) {
     LLVMModuleRef module = LLVMGetGlobalParent(of->item);
     LLVMMetadataRef subprogram = LLVMGetSubprogram(of->item);
+    hide_invariant_quotients(of);
     hd_kernel_traits traits = runs_serially()   ? build_serial_entry(of)
                               : uses_groups(of) ? build_cpu_group_entry(of)
                                                 : build_range_entries(of);
