@@ -217,6 +217,8 @@ HD_KERNEL static void guard_narrow_indices(uint8_t *out, uint32_t start, uint32_
 
 TEST(barriers_part_guards_whose_index_wraps) {
     enum { GROUP = 48 };
+    if (is_on("opencl") && !hd_queue_device(queue)->is_gpu && strstr(hd_queue_device(queue)->vendor, "Intel"))
+        skip(); // the vectoriser of that driver drops the index's sign
     for (int round = 0; round < 24; round++) {
         uint32_t start = (uint32_t)(PICK(0, 1U << 31) - random_below(GROUP)),
                  bound = (uint32_t)(PICK(0, 1U << 31) + random_below(21) - 10);

@@ -100,6 +100,14 @@ static unsigned find_missing_features(cl_device_id id) {
            (has_extension(id, "cl_khr_fp16") ? 0 : HD_FEATURE_HALF) | (has_wide_atomics ? 0 : HD_FEATURE_WIDE_ATOMICS);
 }
 
+// PoCL's usual method gives wrong results for some barriers under conditions. It reads this variable at each compile,
+// and has no other way to be told.
+static const char *choose_pocl_method(const char *platform_version) {
+    static const char variable[] = "POCL_WORK_GROUP_METHOD";
+    if (!strstr(platform_version, "PoCL") || setenv(variable, "cbs", false) != 0) return "";
+    return getenv(variable);
+}
+
 static void describe_device(hd_cl_device *state, hd_device *device) {
     cl_device_id id = state->id;
     device->state = state;
@@ -126,9 +134,9 @@ static void describe_device(hd_cl_device *state, hd_device *device) {
     // A CPU's name may hide which instructions it has.
     char platform_version[256] = "";
     hd_cl.clGetPlatformInfo(state->platform, CL_PLATFORM_VERSION, sizeof platform_version - 1, platform_version, NULL);
-    snprintf(state->identity, sizeof state->identity, "%s\n%s\n%.250s\n%.250s\n%s\n%" PRIx64, device->vendor,
+    snprintf(state->identity, sizeof state->identity, "%s\n%s\n%.250s\n%.250s\n%s\n%.16s\n%" PRIx64, device->vendor,
              device->name, text_of(id, CL_DEVICE_VERSION).text, text_of(id, CL_DRIVER_VERSION).text, platform_version,
-             number_of(id, CL_DEVICE_NATIVE_VECTOR_WIDTH_CHAR));
+             choose_pocl_method(platform_version), number_of(id, CL_DEVICE_NATIVE_VECTOR_WIDTH_CHAR));
     pthread_mutex_init(&state->streams_lock, NULL);
     pthread_rwlock_init(&state->svm_lock, NULL);
 }
