@@ -51,6 +51,37 @@ EOF
     succeeds heddle-cc --target-cuda --target-hip=gfx1100 --target-spirv -c k.c
 }
 
+test_a_large_table_beside_a_sliding_window() {
+    {
+        for i in {0..299}; do echo "static long f$i(long x) { return x * $i + 1; }"; done
+        echo "static long (*const table[])(long) = {$(printf 'f%d, ' {0..299})};"
+        cat <<'EOF'
+#include <string.h>
+HD_KERNEL void k(long *p) {
+    long window[4096] = {0};
+    for (int i = 0; i < 3; i++) {
+        memmove(window + 1, window, sizeof window - sizeof *window);
+        window[0] = p[i];
+    }
+    *p = table[window[p[3]]](2);
+}
+int main(void) {
+    hd_queue *q;
+    hd_check(hd_queue_create(&q, "cpu"));
+    long *p = hd_alloc(q, HD_SHARED, 4 * sizeof *p);
+    memcpy(p, (long[]){299, 1, 7, 2}, 4 * sizeof *p);
+    hd_launch(q, hd_range(1), k, p);
+    hd_check(hd_wait(q));
+    int is_wrong = *p != 599;
+    hd_free(q, p);
+    hd_queue_destroy(q);
+    return is_wrong;
+}
+EOF
+    } | with_heddle k.c
+    succeeds heddle-cc k.c && succeeds ./a.out
+}
+
 test_the_example_uses_redux_only_where_there_is_one() {
     succeeds heddle-cc --target-cuda=sm_75,sm_80 --save-temps=obj "$EXAMPLES/warp_sum.c" -c
     grep -q redux.sync warp_sum.sm_80.ptx || fail "sm_80 lacks the instruction"

@@ -90,6 +90,12 @@ static void note_misuse(pointer_targets *known, LLVMValueRef instruction) {
                                      "into a const table instead");
 }
 
+static void note_misuses(LLVMValueRef kernel_function) {
+    pointer_targets *known = find_pointer_targets(kernel_function);
+    FOR_EACH (function, known->reached)
+        FOR_EACH_INSTRUCTION (each, *function) note_misuse(known, each);
+}
+
 typedef struct {
     LLVMValueRef site;
     value_list callees;
@@ -182,11 +188,7 @@ void resolve_indirect_calls(LLVMModuleRef module, kernel_list kernels) {
     if (!takes_addresses && !inlined.count) return;
 
     resolve_calls(module, kernels);
-    FOR_EACH (of, kernels) {
-        pointer_targets *known = find_pointer_targets(of->function);
-        FOR_EACH (function, known->reached)
-            FOR_EACH_INSTRUCTION (each, *function) note_misuse(known, each);
-    }
+    FOR_EACH (each, kernels) note_misuses(each->function);
     FOR_EACH_FUNCTION (function, module)
         if (has_address_taken(function)) replace_address(function);
     run_passes(module, "globaldce", NULL);

@@ -5,7 +5,7 @@
 
 #include <llvm-c/Target.h>
 
-enum { ADDRESS_BYTES = 8, MOST_EXACT_UNIONS = 8, MOST_TRACKED_BYTES = 1 << 17, UNKNOWN_LENGTH = -1 };
+enum { ADDRESS_BYTES = 8, MOST_EXACT_UNIONS = 8, MOST_PLACES = 256, MOST_TRACKED_BYTES = 1 << 17, UNKNOWN_LENGTH = -1 };
 
 // At these offsets, a value or an object may hold an address that lies so far into a function, a global or a stack
 // slot. The host's memory is one object, NULL.
@@ -30,8 +30,12 @@ static facts *entry(value_map *map, LLVMValueRef key) {
     return map_get(map, key);
 }
 
-// A pointer that moves in a loop would never settle, so it soon loses its bounds.
+// A pointer that moves in a loop would never settle, so it soon loses its bounds. So does an address that is
+// copied along an array.
 static void learn(pointer_targets *known, facts *list, fact new) {
+    size_t places = 0;
+    FOR_EACH (old, *list) places += old->object == new.object;
+    if (places > MOST_PLACES) new.at = anywhere();
     FOR_EACH (old, *list) {
         if (old->object != new.object || !same_span(old->at, new.at)) continue;
         span wider = span_union(old->into, new.into);
@@ -49,7 +53,6 @@ static void copy(pointer_targets *known, facts *to, span to_at, const facts *fro
         fact each = from->items[i];
         each.at = span_difference(each.at, from_at);
         if (!clip_span(&each.at, bytes == UNKNOWN_LENGTH ? MOST_TRACKED_BYTES : bytes - ADDRESS_BYTES)) continue;
-        // Such a copy within one object would move its addresses on for ever.
         each.at = bytes == UNKNOWN_LENGTH && to == from ? anywhere() : span_sum(each.at, to_at);
         learn(known, to, each);
     }

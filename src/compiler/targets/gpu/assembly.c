@@ -83,7 +83,7 @@ static void add_output(statement *of, const char *constraint) {
 static void add_input(statement *of, const char *constraint) {
     LLVMValueRef value = LLVMGetOperand(of->call, (unsigned)of->inputs.count);
     LLVMTypeRef type;
-    if (isdigit((unsigned char)*constraint)) {
+    if (isdigit((unsigned char)*constraint) && of->outputs.count) {
         type = of->outputs.items[strtoul(constraint, NULL, 10)];
     } else {
         const operand_kind *kind = kind_of(of, constraint);
