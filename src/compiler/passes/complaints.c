@@ -3,6 +3,7 @@
 #include "compiler/ir/calls.h"
 #include "compiler/passes/device_constants.h"
 #include "compiler/passes/other_files.h"
+#include "compiler/passes/sanitize.h"
 #include "compiler/passes/target_code.h"
 
 #include <llvm-c/DebugInfo.h>
@@ -79,7 +80,8 @@ static const char *complain_of_call(LLVMValueRef call, hd_family_id family) {
     LLVMValueRef callee = callee_of(call);
     if (is_x86_wrapper(callee)) return HOST_CODE;
     if (is_target_code(call) || calls_intrinsic(call, portable_intrinsics)) return complain_of_declaration(call);
-    if (!LLVMIsDeclaration(callee) || is_marker(callee) || is_deferred(callee)) return NULL;
+    if (!LLVMIsDeclaration(callee) || is_marker(callee) || is_deferred(callee) || belongs_to_sanitizer(callee))
+        return NULL;
     return complaint_of_absence(callee) ? complaint_of_absence(callee) : complain_of_function(name_of(callee));
 }
 
