@@ -24,7 +24,10 @@ int main(void) {
     hd_check(hd_queue_create(&q, NULL));
     int *values = hd_alloc(q, HD_SHARED, COUNT * sizeof *values), expected = 0;
     result *out = hd_alloc(q, HD_SHARED, sizeof *out);
-    if (!values || !out) hd_check(HD_ERROR_MEMORY);
+    if (!values || !out) {
+        fprintf(stderr, "%s\n", hd_last_error());
+        return 1;
+    }
     for (int i = 0; i < COUNT; i++) expected += values[i] = i % 101 - 40;
     *out = (result){0};
 

@@ -15,8 +15,8 @@ static int64_t random_programs(size_t i) {
     int64_t value = (int64_t)i;
     for (unsigned k = 0; k < i % 9; k++) {
         step *next = steps[awkward_bits(i, k) % STEP_COUNT];
-        value = next ? next(value) : value + 100 * (next == steps[k % STEP_COUNT]);
-        value += 1000 * (next == increment);
+        value = next ? next(value) : value + 100L * (next == steps[k % STEP_COUNT]);
+        value += 1000L * (next == increment);
     }
     return value;
 }
@@ -140,6 +140,7 @@ TEST(functions_in_tables_have_indices_and_barriers) {
     }
 }
 
+// NOLINTNEXTLINE(clang-analyzer-core.CallAndMessage): that is what is tested
 HD_KERNEL static void call_entry(int64_t *out, size_t index) { *out = steps[index](5); }
 
 TEST(a_call_through_null_fails_as_an_assertion) {

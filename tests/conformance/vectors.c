@@ -67,7 +67,7 @@ static int64_t vector_swizzles(size_t i) {
 }
 SAME_AS_HOST(vector_swizzles)
 
-typedef struct {
+typedef struct { // NOLINT(clang-analyzer-optin.performance.Padding): the padding is tested too
     char tag;
     float3 position;
     u8x2 colour;
