@@ -1,6 +1,7 @@
 #include "runtime/pool.h"
 
 #include "runtime/arithmetic.h"
+#include "runtime/sanitizer.h"
 
 #include <stdlib.h>
 
@@ -83,7 +84,7 @@ static void evict_down_to(device_pool *pool, size_t idle_bytes, hd_block **surpl
 static void make_idle(hd_block *block, hd_block **surplus) {
     device_pool *pool = &pools[block->device->slot];
     size_t limit = block->device->info.memory_bytes / IDLE_SHARE;
-    if (block->capacity > limit) {
+    if (block->capacity > limit || hd_is_sanitized(block->device)) {
         evict(block, surplus);
         return;
     }
@@ -204,7 +205,7 @@ hd_status hd_pool_take(hd_device *device, hd_space space, size_t bytes, hd_block
     if (*out) return HD_OK;
 
     void *memory;
-    size_t capacity = capacity_for(bytes);
+    size_t capacity = hd_is_sanitized(device) ? hd_max(bytes, 1) : capacity_for(bytes);
     TRY(allocate(device, space, capacity, &memory));
     *out = hd_blocks_add((hd_block){memory, bytes, capacity, device, space, HD_BLOCK_LIVE, NULL, NULL});
     if (*out) return HD_OK;

@@ -2,6 +2,8 @@
 //
 // A block is handed out again only when the work that preceded its release has finished. Stream order alone would
 // not do: the host, another queue or another library may touch new memory at once.
+//
+// Under AddressSanitizer the CPU's blocks are neither rounded up nor kept, so that it sees each end and each release.
 #pragma once
 
 #include "runtime/blocks.h"

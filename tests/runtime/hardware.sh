@@ -41,6 +41,20 @@ test_a_fault_reaches_the_wait() {
     says HD_ERROR_KERNEL CUDA_ERROR_ILLEGAL_ADDRESS hd_alloc
 }
 
+# The line is the one that the PTX gives to the kernel's store. With sm_50, it is the driver that assembles it.
+test_compute_sanitizer_names_the_line() {
+    local build line
+    PATH=$PATH:/usr/local/cuda/bin
+    command -v compute-sanitizer >/dev/null || skip "there is no compute-sanitizer"
+    for build in sm_50 everywhere; do
+        succeeds heddle inspect --extract $build "$PROGRAMS/scenarios_$build"
+        line=$(awk '$1 == ".loc" { line = $3 } $1 ~ /^st\.global/ { print line; exit }' $build/*.ptx)
+        ((line > 0)) || fail "the PTX for $build has no lines"
+        output=$(compute-sanitizer --print-limit 1 "$PROGRAMS/scenarios_$build" fault 2>&1) || true
+        says "Invalid __global__ write" report_architecture "scenarios.c:$line"
+    done
+}
+
 test_the_pool_yields_when_memory_runs_out() {
     succeeds "$PROGRAMS/scenarios_sm_50" fill_the_device
     says CUDA_ERROR_OUT_OF_MEMORY "MiB are free"

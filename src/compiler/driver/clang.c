@@ -1,6 +1,7 @@
 #include "compiler/driver/clang.h"
 
 #include "compiler/driver/installation.h"
+#include "compiler/driver/sanitizers.h"
 
 #include <stdlib.h>
 #include <unistd.h>
@@ -45,6 +46,8 @@ command kernel_pass_command(const options *given, unsigned audiences, const kern
     const hd_architecture *architecture = pass->target.architecture;
     for (size_t i = 0; i < COUNT_OF(architecture->macros) && architecture->macros[i]; i++)
         ADD(job.arguments, format("-D%s", architecture->macros[i]));
+    if (architecture->family == HD_FAMILY_CPU && !(audiences & FOR_HOST))
+        add_all(&job.arguments, behaviour_check_flags(given));
     add_all(&job.arguments, pass->clang_options);
     return job;
 }

@@ -21,7 +21,7 @@ static LLVMValueRef build_plain_entry(const item_analysis *analysis) {
     counted_loop items = begin_loop(row.first, row.end, int64(1));
     LLVMValueRef item_call = call(of->item, VALUES(row.block, items.index, row.y, row.z));
     LLVMValueRef back_branch = end_loop(&items);
-    mark_item_loop(back_branch);
+    mark_item_loop(back_branch, 1);
     end_rows(&row);
     LLVMBuildRetVoid(ir.builder);
 
@@ -46,7 +46,7 @@ static LLVMValueRef build_plain_entry_in_packs(const lockstep_plan *plan) {
     counted_loop items = begin_loop(packs.index, lesser(end, row.end), int64(1));
     call(of->item, VALUES(row.block, items.index, row.y, row.z));
     forbid_unrolling(end_loop(&items));
-    end_loop(&packs);
+    mark_item_loop(end_loop(&packs), PACK_LANES);
     end_rows(&row);
     LLVMBuildRetVoid(ir.builder);
     return entry;

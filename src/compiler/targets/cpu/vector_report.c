@@ -2,6 +2,7 @@
 // the items has its number for a line, and nothing else has one.
 #include "compiler/targets/cpu/vector_report.h"
 
+#include "compiler/ir/build.h"
 #include "compiler/ir/debug_frames.h"
 #include "compiler/passes/debugging.h"
 
@@ -17,6 +18,7 @@ typedef struct {
     const char *entry;
     bool remains; // the optimiser may have dropped it, or made it a block copy
     unsigned width;
+    unsigned pack_items; // above 1 if the loop takes several in lockstep
     const char *obstacle;
 } item_loop;
 typedef LIST(item_loop) loop_list;
@@ -25,8 +27,9 @@ static LLVMValueRef metadata_of(LLVMValueRef instruction, const char *kind) {
     return LLVMGetMetadata(instruction, LLVMGetMDKindIDInContext(ir.context, kind, (unsigned)strlen(kind)));
 }
 
-void mark_item_loop(LLVMValueRef back_branch) {
-    if (wants_report()) set_metadata(back_branch, ITEM_LOOP, LLVMMDNodeInContext2(ir.context, NULL, 0));
+void mark_item_loop(LLVMValueRef back_branch, unsigned items_in_lockstep) {
+    LLVMMetadataRef items = LLVMValueAsMetadata(int32(items_in_lockstep));
+    if (wants_report()) set_metadata(back_branch, ITEM_LOOP, LLVMMDNodeInContext2(ir.context, &items, 1));
 }
 
 // The first operand is the loop itself.
@@ -75,7 +78,10 @@ static loop_list number_loops(LLVMModuleRef module) {
     value_list instructions = instructions_of(module);
     FOR_EACH (each, instructions) {
         if (!is_item_loop(*each)) continue;
-        APPEND(loops, (item_loop){.entry = format("%s", name_of(function_of(*each)))});
+        LLVMValueRef mark = metadata_of(*each, ITEM_LOOP);
+        APPEND(loops,
+               (item_loop){.entry = format("%s", name_of(function_of(*each))),
+                           .pack_items = mark ? (unsigned)LLVMConstIntGetZExtValue(LLVMGetOperand(mark, 0)) : 1});
         locate_loop(*each, location_at((unsigned)loops.count, scope));
     }
     return loops;
@@ -109,6 +115,14 @@ static void note_remaining(LLVMModuleRef module, loop_list loops) {
     }
 }
 
+// A pack's items are merged after the loop vectoriser has run, and without a remark. Its stores are vectors anyway.
+static void measure_pack(LLVMModuleRef module, item_loop *loop) {
+    FOR_EACH_INSTRUCTION (each, LLVMGetNamedFunction(module, loop->entry)) {
+        bool works = LLVMIsALoadInst(each) || LLVMIsABinaryOperator(each);
+        if (works && LLVMGetTypeKind(LLVMTypeOf(each)) == LLVMVectorTypeKind) loop->width = loop->pack_items;
+    }
+}
+
 static loop_list observe_vectorizer(LLVMModuleRef module, const char *passes, LLVMTargetMachineRef machine) {
     static const char *const words[] = {"", "-pass-remarks=loop-vectorize", "-pass-remarks-missed=loop-vectorize",
                                         "-pass-remarks-analysis=loop-vectorize"};
@@ -121,6 +135,8 @@ static loop_list observe_vectorizer(LLVMModuleRef module, const char *passes, LL
     run_passes(copy, passes, machine);
     LLVMContextSetDiagnosticHandler(ir.context, usual, NULL);
     note_remaining(copy, loops);
+    FOR_EACH (each, loops)
+        if (each->pack_items > 1) measure_pack(copy, each);
     LLVMDisposeModule(copy);
     return loops;
 }
@@ -131,6 +147,8 @@ static const char *describe_loops(loop_list loops, const hd_kernel_traits *trait
     const char *obstacle = NULL;
     FOR_EACH (each, loops) {
         if (!each->remains || !equals(each->entry, traits->entries[kind])) continue;
+        if (each->pack_items > 1)
+            return format("%svectorised in packs of %u items", each->width ? "" : "not ", each->pack_items);
         count++, vectorised += each->width > 0;
         if (each->width && each->width < least) least = each->width;
         if (each->width > most) most = each->width;

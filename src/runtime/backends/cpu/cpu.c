@@ -5,6 +5,7 @@
 #include "runtime/backends/cpu/processor.h"
 #include "runtime/backends/cpu/threads.h"
 #include "runtime/backends/cpu/topology.h"
+#include "runtime/sanitizer.h"
 
 #include <errno.h>
 #include <stdatomic.h>
@@ -113,9 +114,18 @@ static void *map_huge(size_t bytes) {
     return mapping + lead + (size_t)(colour++ % COLOURS) * COLOUR_STEP;
 }
 
+// The sanitizer would end the program at a size that no machine has.
+static void *allocate_exactly(const hd_device *device, size_t bytes) {
+    void *block = NULL;
+    errno = bytes > device->info.memory_bytes ? ENOMEM : posix_memalign(&block, ALIGNMENT, bytes);
+    return block;
+}
+
 static hd_status allocate(hd_device *device, hd_space space, size_t bytes, void **memory) {
     (void)space;
-    void *block = bytes < HUGE_PAGE ? aligned_alloc(ALIGNMENT, bytes) : map_huge(bytes);
+    void *block = hd_is_sanitized(device) ? allocate_exactly(device, bytes)
+                  : bytes < HUGE_PAGE     ? aligned_alloc(ALIGNMENT, bytes)
+                                          : map_huge(bytes);
     if (!block)
         return hd_fail(HD_ERROR_MEMORY, "the system refused (%s; the machine has %zu MiB); free some, or ask for less",
                        strerror(errno), device->info.memory_bytes >> 20);
@@ -125,8 +135,8 @@ static hd_status allocate(hd_device *device, hd_space space, size_t bytes, void 
 }
 
 static void release(hd_device *device, hd_space space, void *memory, size_t bytes) {
-    (void)device, (void)space;
-    if (bytes < HUGE_PAGE)
+    (void)space;
+    if (bytes < HUGE_PAGE || hd_is_sanitized(device))
         free(memory);
     else
         munmap((char *)memory - (uintptr_t)memory % HUGE_PAGE, mapping_bytes(bytes));
