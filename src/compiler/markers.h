@@ -11,9 +11,8 @@
 #define GROUP_COUNT_FUNCTION "hd_group_count"
 #define FENCE_FUNCTION "hd_fence"
 #define GROUP_FENCE_FUNCTION "hd_group_fence"
-#define MESSAGES_FUNCTION "hd_messages_"   // void *(void): the launch block's
-#define CONSTANTS_FUNCTION "hd_constants_" // const void *(void): likewise
-#define STOP_FUNCTION "hd_stop_item_"      // _Noreturn void(void): the item's group stops at its next barrier
+#define MESSAGES_FUNCTION "hd_messages_" // void *(void): the launch block's
+#define STOP_FUNCTION "hd_stop_item_"    // _Noreturn void(void): the item's group stops at its next barrier
 
 // Likewise, but it is the target that does, as it does for a stop in a kernel with groups.
 #define GROUP_ID_FUNCTION "hd_group_id"     // by then with a constant dimension below 3

@@ -54,14 +54,13 @@ static hd_status fail_not_a_kernel(const char *call) {
                    call);
 }
 
-static hd_status run(const begun_launch *launch, const hd_signature *signature, const hd_function *function,
-                     hd_launch_block *block) {
+static hd_status run(const begun_launch *launch, const hd_function *function, hd_launch_block *block) {
     hd_queue *queue = launch->queue;
     TRY(hd_apply_shape(&launch->shape, queue->device, function, block));
     if (!hd_item_count(block)) return HD_OK;
     uint32_t uses = function->traits->uses;
     if (uses & HD_USES_CONSTANTS) TRY(hd_constants_attach(queue, launch->kernel, block));
-    if (uses & HD_USES_MESSAGES) TRY(hd_messages_attach(queue, signature, block));
+    if (uses & HD_USES_MESSAGES) TRY(hd_messages_attach(queue, block));
     return queue->device->backend->launch(queue->device, queue->stream, function, block);
 }
 
@@ -80,7 +79,7 @@ static hd_status submit(const begun_launch *launch) {
     const hd_function *function;
     TRY(hd_module_prepare(launch->kernel, device, &signature, &function));
     hd_launch_block *block = &this_thread.block;
-    hd_status status = run(launch, signature, function, block);
+    hd_status status = run(launch, function, block);
     if (status == HD_OK) return HD_OK;
     if (status == HD_ERROR_KERNEL && !hd_has_streams(device))
         return hd_prefix_error(status, "kernel '%s' failed on %s", signature->name, device->id);

@@ -90,8 +90,7 @@ static hd_status set_up(hd_queue *queue, hd_messages *messages) {
     return copy_ledger(queue, messages->on_device->address, messages->stage);
 }
 
-hd_status hd_messages_attach(hd_queue *queue, const hd_signature *kernel, hd_launch_block *block) {
-    (void)kernel;
+hd_status hd_messages_attach(hd_queue *queue, hd_launch_block *block) {
     if (!queue->messages) {
         hd_messages *messages = calloc(1, sizeof *messages);
         hd_status status = messages ? set_up(queue, messages) : hd_fail_no_memory();

@@ -5,7 +5,7 @@
 #include "runtime/queue.h"
 
 // It gives the same address each time, and queues no work after the first. So a recorded launch can be replayed.
-hd_status hd_messages_attach(hd_queue *queue, const hd_signature *kernel, hd_launch_block *block);
+hd_status hd_messages_attach(hd_queue *queue, hd_launch_block *block);
 
 // The next two are for a queue that has its buffers, and whose work has been waited for. They call the driver only if a
 // kernel has left something, and then show it even if the device has failed.

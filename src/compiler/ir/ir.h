@@ -19,6 +19,7 @@ typedef LIST(LLVMValueRef) value_list;
 void ir_start(const char *dump_prefix);
 
 LLVMModuleRef read_module(const char *path);
+LLVMModuleRef read_library(const char *path); // a function's body is read only if it is linked in
 void write_module(LLVMModuleRef module, const char *path);
 void verify_module(LLVMModuleRef module, const char *stage);
 void dump_module(LLVMModuleRef module, const char *stage);

@@ -64,14 +64,17 @@ void ir_start(const char *dump_prefix) {
     ir.pointer = LLVMPointerTypeInContext(ir.context, 0);
 }
 
-LLVMModuleRef read_module(const char *path) {
+static LLVMModuleRef read_with(LLVMBool (*parse)(LLVMContextRef, LLVMMemoryBufferRef, LLVMModuleRef *),
+                               const char *path) {
     buffer contents = read_file(path);
     LLVMModuleRef module;
-    if (LLVMParseBitcodeInContext2(
-            ir.context, LLVMCreateMemoryBufferWithMemoryRange(contents.data, contents.size, "", false), &module))
+    if (parse(ir.context, LLVMCreateMemoryBufferWithMemoryRange(contents.data, contents.size, "", false), &module))
         fatal("'%s' is not bitcode of LLVM 22; rebuild Heddle", path);
     return module;
 }
+
+LLVMModuleRef read_module(const char *path) { return read_with(LLVMParseBitcodeInContext2, path); }
+LLVMModuleRef read_library(const char *path) { return read_with(LLVMGetBitcodeModuleInContext2, path); }
 
 // The host's pass has no other check of these.
 static void report_misdeclared_intrinsic(LLVMModuleRef module, const char *complaint) {

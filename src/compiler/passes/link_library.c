@@ -77,7 +77,7 @@ static void supply(LLVMValueRef instruction, LLVMModuleRef library) {
 }
 
 void link_library(LLVMModuleRef module, const char *path) {
-    LLVMModuleRef library = read_module(path);
+    LLVMModuleRef library = read_library(path);
     LLVMSetTarget(library, LLVMGetTarget(module));
     LLVMSetDataLayout(library, LLVMGetDataLayoutStr(module));
 

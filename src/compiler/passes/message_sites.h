@@ -7,7 +7,6 @@
 // which gets its callers inlined.
 #define ASSERTION_FUNCTION "hd_assertion_" // _Noreturn void(messages, recorder, expression, file, line)
 enum { ASSERTION_RECORDER = 1, ASSERTION_EXPRESSION, ASSERTION_FILE, ASSERTION_LINE };
-#define REFUSAL_FUNCTION "hd_refusal_"
 
 // The text that a value points to, if the compiler knows it.
 const char *constant_text(LLVMValueRef pointer);
