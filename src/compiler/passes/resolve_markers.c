@@ -66,8 +66,6 @@ static void resolve(kernel *of, LLVMValueRef call) {
     for (size_t i = 0; i < COUNT_OF(indices); i++)
         if (equals(name, indices[i].name)) resolve_index(of, call, i);
     if (equals(name, MESSAGES_FUNCTION)) resolve_field(of, call, offsetof(hd_launch_block, messages), HD_USES_MESSAGES);
-    if (equals(name, CONSTANTS_FUNCTION))
-        resolve_field(of, call, offsetof(hd_launch_block, constants), HD_USES_CONSTANTS);
     if (equals(name, FENCE_FUNCTION)) resolve_fence(call, "");
     if (equals(name, GROUP_FENCE_FUNCTION)) resolve_fence(call, GROUP_SCOPE);
     if (equals(name, STOP_FUNCTION) && !uses_groups(of)) return_instead(call);
