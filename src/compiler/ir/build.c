@@ -174,3 +174,20 @@ void mark_short(LLVMValueRef back_branch, unsigned lanes, value_list parallel_ac
         format(NO_UNROLLING ", " NO_INTERLEAVING ", " PARALLEL ", !{!\"llvm.loop.vectorize.width\", i32 %u}", lanes));
     FOR_EACH (each, parallel_accesses) set_metadata(*each, "llvm.access.group", group);
 }
+
+LLVMValueRef build_like(LLVMValueRef constant, LLVMValueRef *parts, unsigned count) {
+    LLVMTypeRef type = LLVMTypeOf(constant);
+    if (!LLVMIsAConstantExpr(constant)) {
+        LLVMValueRef whole = LLVMGetPoison(type);
+        for (unsigned i = 0; i < count; i++)
+            whole = LLVMIsAConstantVector(constant) ? LLVMBuildInsertElement(ir.builder, whole, parts[i], int32(i), "")
+                                                    : LLVMBuildInsertValue(ir.builder, whole, parts[i], i, "");
+        return whole;
+    }
+    LLVMOpcode opcode = LLVMGetConstOpcode(constant);
+    if (opcode == LLVMGetElementPtr)
+        return LLVMBuildGEPWithNoWrapFlags(ir.builder, LLVMGetGEPSourceElementType(constant), parts[0], parts + 1,
+                                           count - 1, "", LLVMGEPGetNoWrapFlags(constant));
+    return count == 1 ? LLVMBuildCast(ir.builder, opcode, parts[0], type, "")
+                      : LLVMBuildBinOp(ir.builder, opcode, parts[0], parts[1], "");
+}

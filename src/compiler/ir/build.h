@@ -43,6 +43,9 @@ unsigned alignment_at(unsigned alignment, int64_t offset);
 
 LLVMValueRef make_pair(LLVMTypeRef type, LLVMValueRef first, LLVMValueRef second); // a struct of two
 
+// What a constant expression or aggregate would be with these for its operands, which need not be constant.
+LLVMValueRef build_like(LLVMValueRef constant, LLVMValueRef *parts, unsigned count);
+
 LLVMValueRef call(LLVMValueRef function, LLVMValueRef *arguments, unsigned count);
 
 // Declares the function from the arguments' types, if need be.

@@ -86,23 +86,6 @@ static LLVMValueRef rebuild_table(relocation *state, LLVMValueRef table) {
     return copy;
 }
 
-static LLVMValueRef rebuild_from(LLVMValueRef constant, LLVMValueRef *parts, unsigned count) {
-    LLVMTypeRef type = LLVMTypeOf(constant);
-    if (!LLVMIsAConstantExpr(constant)) {
-        LLVMValueRef whole = LLVMGetPoison(type);
-        for (unsigned i = 0; i < count; i++)
-            whole = LLVMIsAConstantVector(constant) ? LLVMBuildInsertElement(ir.builder, whole, parts[i], int32(i), "")
-                                                    : LLVMBuildInsertValue(ir.builder, whole, parts[i], i, "");
-        return whole;
-    }
-    LLVMOpcode opcode = LLVMGetConstOpcode(constant);
-    if (opcode == LLVMGetElementPtr)
-        return LLVMBuildGEPWithNoWrapFlags(ir.builder, LLVMGetGEPSourceElementType(constant), parts[0], parts + 1,
-                                           count - 1, "", LLVMGEPGetNoWrapFlags(constant));
-    return count == 1 ? LLVMBuildCast(ir.builder, opcode, parts[0], type, "")
-                      : LLVMBuildBinOp(ir.builder, opcode, parts[0], parts[1], "");
-}
-
 static LLVMValueRef rebuild(relocation *state, LLVMValueRef constant) {
     if (!map_get(&state->holders, constant)) return constant;
     if (map_get(&state->rebuilt, constant)) return map_get(&state->rebuilt, constant);
@@ -110,7 +93,7 @@ static LLVMValueRef rebuild(relocation *state, LLVMValueRef constant) {
     unsigned count = (unsigned)LLVMGetNumOperands(constant);
     LLVMValueRef *parts = NEW_ARRAY(LLVMValueRef, count);
     for (unsigned i = 0; i < count; i++) parts[i] = rebuild(state, LLVMGetOperand(constant, i));
-    LLVMValueRef whole = rebuild_from(constant, parts, count);
+    LLVMValueRef whole = build_like(constant, parts, count);
     map_put(&state->rebuilt, constant, whole);
     return whole;
 }

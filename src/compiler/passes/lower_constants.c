@@ -89,20 +89,7 @@ static LLVMValueRef build_from_operands(rewrite *state, LLVMValueRef constant) {
     unsigned count = (unsigned)LLVMGetNumOperands(constant);
     LLVMValueRef *operands = NEW_ARRAY(LLVMValueRef, count);
     for (unsigned i = 0; i < count; i++) operands[i] = build_value(state, LLVMGetOperand(constant, i));
-    if (!LLVMIsAConstantExpr(constant)) {
-        LLVMValueRef whole = LLVMGetPoison(LLVMTypeOf(constant));
-        for (unsigned i = 0; i < count; i++)
-            whole = LLVMIsAConstantVector(constant)
-                        ? LLVMBuildInsertElement(ir.builder, whole, operands[i], int32(i), "")
-                        : LLVMBuildInsertValue(ir.builder, whole, operands[i], i, "");
-        return whole;
-    }
-    LLVMOpcode opcode = LLVMGetConstOpcode(constant);
-    if (opcode == LLVMGetElementPtr)
-        return LLVMBuildGEPWithNoWrapFlags(ir.builder, LLVMGetGEPSourceElementType(constant), operands[0], operands + 1,
-                                           count - 1, "", LLVMGEPGetNoWrapFlags(constant));
-    return count == 1 ? LLVMBuildCast(ir.builder, opcode, operands[0], LLVMTypeOf(constant), "")
-                      : LLVMBuildBinOp(ir.builder, opcode, operands[0], operands[1], "");
+    return build_like(constant, operands, count);
 }
 
 static LLVMValueRef build_value(rewrite *state, LLVMValueRef constant) {

@@ -188,9 +188,7 @@ static hd_status launch(hd_device *device, void *stream, const hd_function *func
     (void)stream;
     const hd_kernel_traits *traits = function->traits;
     uint64_t items = hd_item_count(block);
-    if (hd_uses_groups(function))
-        return hd_run_groups(function, block,
-                             threads_for_work(device, items, traits->item_cost * hd_group_items(block)));
+    if (hd_uses_groups(function)) return hd_run_groups(function, block, threads_for(device, items));
     bool streams = function->entries[HD_ENTRY_WIDE].native && outgrows_cache(items, traits->item_bytes);
     kernel_call call = {function->entries[streams ? HD_ENTRY_WIDE : HD_ENTRY_PLAIN].native, block};
     unsigned threads = threads_for_work(device, items, traits->item_cost);
