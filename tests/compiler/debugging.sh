@@ -89,11 +89,12 @@ kernel_code() { objdump -d --no-show-raw-insn "$1" | awk '/^[0-9a-f]+ <.*>:$/ { 
 code_of() {
     succeeds heddle-cc -O2 "$@" --target-cuda=sm_50 --target-hip=gfx942 --target-spirv --save-temps -c "$stepping"
     kernel_code stepping.o >"cpu$1"
-    grep -vP '^\s*(\.loc|\.file|\.section|\$L__(tmp|func_)|$)' stepping.sm_50.ptx >"ptx$1"
+    grep -vP '^\s*(\.loc\t|\.file\t|$)' stepping.sm_50.ptx >"ptx$1"
     "$LLVM/llvm-objdump" -d stepping.gfx942.hsaco >"amd$1"
     cat stepping.*.spv >"spirv$1"
 }
 
+# Even a label in the PTX would change what ptxas makes of it.
 test_lines_change_no_code() {
     for flag in -g0 -g -gline-tables-only; do code_of $flag; done
     for target in cpu ptx amd spirv; do

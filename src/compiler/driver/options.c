@@ -115,6 +115,14 @@ static size_t word_count(strings words, size_t at) {
     return equals(words.items[at + 1], "-include-pch") && at + 3 < words.count ? 4 : 2;
 }
 
+static void add_wanted_lines(options *given) {
+    if (!given->wants_lines || !equals(given->debug_level, "none")) return;
+    given->debug_level = "lines";
+    argument flag = {.audience = FOR_ALL};
+    ADD(flag.words, "-gline-tables-only");
+    APPEND(given->arguments, flag);
+}
+
 options parse_options(strings words) {
     words = expand_response_files(words);
     options given = {.optimization = "-O0", .debug_level = "none"};
@@ -142,12 +150,7 @@ options parse_options(strings words) {
             APPEND(given.arguments, flag);
         }
     }
-    if (given.wants_lines && equals(given.debug_level, "none")) {
-        argument flag = {.audience = FOR_ALL};
-        ADD(flag.words, "-gline-tables-only");
-        note_flag(&given, &flag);
-        APPEND(given.arguments, flag);
-    }
+    add_wanted_lines(&given);
     given.passes = choose_passes(target_flags);
     if (has_flag(&given, "-save-temps* --save-temps*"))
         given.kept_files =

@@ -117,10 +117,11 @@ void keep_line_directives(LLVMModuleRef module) {
     FOR_EACH_FUNCTION (function, module) {
         LLVMMetadataRef subprogram = LLVMGetSubprogram(function);
         if (!subprogram || LLVMIsDeclaration(function)) continue;
+        // NOLINTNEXTLINE(clang-analyzer-optin.core.EnumCastOutOfRange): the interface passes any kind on
+        LLVMDWARFEmissionKind kind = (LLVMDWARFEmissionKind)DIRECTIVES_ONLY;
         if (!unit)
             unit = LLVMDIBuilderCreateCompileUnit(builder, LLVMDWARFSourceLanguageC11, LLVMDIScopeGetFile(subprogram),
-                                                  "", 0, true, "", 0, 0, "", 0, (LLVMDWARFEmissionKind)DIRECTIVES_ONLY,
-                                                  0, false, false, "", 0, "", 0);
+                                                  "", 0, true, "", 0, 0, "", 0, kind, 0, false, false, "", 0, "", 0);
         set_unit(subprogram, unit);
     }
     value_list instructions = instructions_of(module);

@@ -158,13 +158,16 @@ static hd_kernel_traits build_serial_entry(const kernel *of) {
     return traits;
 }
 
+static hd_kernel_traits build_entries(const kernel *of) {
+    if (runs_serially()) return build_serial_entry(of);
+    hide_invariant_quotients(of);
+    return uses_groups(of) ? build_cpu_group_entry(of) : build_range_entries(of);
+}
+
 hd_kernel_traits build_cpu_entries(const kernel *of) {
     LLVMModuleRef module = LLVMGetGlobalParent(of->item);
     LLVMMetadataRef subprogram = LLVMGetSubprogram(of->item);
-    hide_invariant_quotients(of);
-    hd_kernel_traits traits = runs_serially()   ? build_serial_entry(of)
-                              : uses_groups(of) ? build_cpu_group_entry(of)
-                                                : build_range_entries(of);
+    hd_kernel_traits traits = build_entries(of);
     describe_entries(module, &traits, subprogram);
     return traits;
 }

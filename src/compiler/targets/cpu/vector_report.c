@@ -141,26 +141,35 @@ static loop_list observe_vectorizer(LLVMModuleRef module, const char *passes, LL
     return loops;
 }
 
-// The vectoriser passes over a loop that has another in it, without a remark.
-static const char *describe_loops(loop_list loops, const hd_kernel_traits *traits, hd_entry_kind kind) {
-    unsigned count = 0, vectorised = 0, least = UINT32_MAX, most = 0;
-    const char *obstacle = NULL;
+static const char *describe_widths(loop_list loops) {
+    unsigned least = UINT32_MAX, most = 0;
     FOR_EACH (each, loops) {
-        if (!each->remains || !equals(each->entry, traits->entries[kind])) continue;
-        if (each->pack_items > 1)
-            return format("%svectorised in packs of %u items", each->width ? "" : "not ", each->pack_items);
-        count++, vectorised += each->width > 0;
         if (each->width && each->width < least) least = each->width;
         if (each->width > most) most = each->width;
-        if (!each->width && !obstacle) obstacle = each->obstacle ? each->obstacle : "an item has a loop of its own";
     }
+    if (!most) return "";
+    return least == most ? format(" %u wide", most) : format(" %u to %u wide", least, most);
+}
+
+// The vectoriser passes over a loop that has another in it, without a remark.
+static const char *first_obstacle(loop_list loops) {
+    FOR_EACH (each, loops)
+        if (!each->width) return format(" (%s)", each->obstacle ? each->obstacle : "an item has a loop of its own");
+    return "";
+}
+
+static const char *describe_loops(loop_list all, const hd_kernel_traits *traits, hd_entry_kind kind) {
     if (runs_serially()) return "not vectorised (built for debugging)";
-    if (!count) return "no loop over the items is left";
-    const char *width = !most ? "" : least == most ? format(" %u wide", most) : format(" %u to %u wide", least, most);
-    obstacle = obstacle ? format(" (%s)", obstacle) : "";
-    if (traits->uses & HD_USES_GROUPS)
-        return format("%u of %u item loops vectorised%s%s", vectorised, count, width, obstacle);
-    return format("%svectorised%s%s", most ? "" : "not ", width, obstacle);
+    loop_list loops = {0};
+    FOR_EACH (each, all)
+        if (each->remains && equals(each->entry, traits->entries[kind])) APPEND(loops, *each);
+    if (!loops.count) return "no loop over the items is left";
+    size_t vectorised = 0;
+    FOR_EACH (each, loops) vectorised += each->width > 0;
+    const char *verdict = vectorised ? "vectorised" : "not vectorised";
+    if (loops.items[0].pack_items > 1) return format("%s in packs of %u items", verdict, loops.items[0].pack_items);
+    if (traits->uses & HD_USES_GROUPS) verdict = format("%zu of %zu item loops vectorised", vectorised, loops.count);
+    return format("%s%s%s", verdict, describe_widths(loops), first_obstacle(loops));
 }
 
 static strings vector_figures(const hd_kernel_traits *traits, hd_entry_kind kind, const void *loops) {

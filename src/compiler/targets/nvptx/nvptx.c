@@ -5,28 +5,14 @@
 #include "compiler/targets/nvptx/assembly.h"
 #include "compiler/targets/nvptx/circles.h"
 #include "compiler/targets/nvptx/dialect.h"
+#include "compiler/targets/nvptx/lines.h"
 #include "compiler/targets/nvptx/ptxas.h"
 #include "compiler/targets/target.h"
 
-#include <ctype.h>
 #include <llvm-c/Support.h>
 #include <llvm-c/Target.h>
-#include <string.h>
 
 #define TRIPLE "nvptx64-nvidia-cuda"
-
-// PTX is ASCII, and its texts have no escapes. What would need one becomes a question mark.
-static buffer simplify_file_names(buffer ptx) {
-    char *to = strstr(ptx.data, "\n\t.file\t");
-    if (!to) return ptx;
-    for (const char *from = to; *from; to++) {
-        bool is_escape = *from == '\\';
-        *to = (char)(is_escape ? '?' : *from);
-        from += !is_escape ? 1 : isdigit((unsigned char)from[1]) ? strlen("\\000") : strlen("\\n");
-    }
-    *to = 0;
-    return (buffer){ptx.data, (size_t)(to - ptx.data)};
-}
 
 image_list lower_for_nvptx(const target_job *job) {
     LLVMInitializeNVPTXTargetInfo();
@@ -57,7 +43,8 @@ image_list lower_for_nvptx(const target_job *job) {
     if (debugging.has_lines) keep_line_directives(job->module);
     image_list images = {0};
     strings circles = cut_circles(job->module);
-    buffer ptx = simplify_file_names(close_circles(generate_code(job->module, machine, LLVMAssemblyFile), circles));
+    buffer ptx = close_circles(generate_code(job->module, machine, LLVMAssemblyFile), circles);
+    if (debugging.has_lines) ptx = tidy_lines(ptx);
     const char *ptx_path = format("%s.ptx", job->prefix), *cubin_path = format("%s.cubin", job->prefix);
     write_file(ptx_path, ptx.data, ptx.size);
     APPEND(images, make_image(job, HD_FORMAT_PTX, traits, ptx));

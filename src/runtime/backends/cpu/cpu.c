@@ -115,7 +115,8 @@ static void *map_huge(size_t bytes) {
 }
 
 // The sanitizer would end the program at a size that no machine has.
-static void *allocate_exactly(const hd_device *device, size_t bytes) {
+static void *obtain(const hd_device *device, size_t bytes) {
+    if (!hd_is_sanitized(device)) return bytes < HUGE_PAGE ? aligned_alloc(ALIGNMENT, bytes) : map_huge(bytes);
     void *block = NULL;
     errno = bytes > device->info.memory_bytes ? ENOMEM : posix_memalign(&block, ALIGNMENT, bytes);
     return block;
@@ -123,9 +124,7 @@ static void *allocate_exactly(const hd_device *device, size_t bytes) {
 
 static hd_status allocate(hd_device *device, hd_space space, size_t bytes, void **memory) {
     (void)space;
-    void *block = hd_is_sanitized(device) ? allocate_exactly(device, bytes)
-                  : bytes < HUGE_PAGE     ? aligned_alloc(ALIGNMENT, bytes)
-                                          : map_huge(bytes);
+    void *block = obtain(device, bytes);
     if (!block)
         return hd_fail(HD_ERROR_MEMORY, "the system refused (%s; the machine has %zu MiB); free some, or ask for less",
                        strerror(errno), device->info.memory_bytes >> 20);
