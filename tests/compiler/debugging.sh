@@ -143,6 +143,15 @@ test_gpu_code_has_lines() {
     done
 }
 
+test_lines_do_not_record_the_sources_time() {
+    cp "$stepping" source.c
+    for year in 2001 2002; do
+        touch -d "$year-01-01" source.c
+        succeeds heddle-cc -g --target-cuda=sm_90 -c source.c -o $year.o
+    done
+    same_files 2001.o 2002.o
+}
+
 test_any_file_name_can_have_lines() {
     cp "$stepping" 'a "größe" \ b.c'
     succeeds heddle-cc -g --target-cuda=sm_90 ./*.c
