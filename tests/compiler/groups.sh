@@ -1,5 +1,6 @@
 #!/usr/bin/env bash
 # Work-groups and atomics: the code that they become, and the faults that are reported.
+# shellcheck source=tests/harness.sh
 source "$(dirname "$0")/../harness.sh"
 
 # launching BODY: builds a program that runs it in 3 groups of WIDTH items. The body starts on line 4.
