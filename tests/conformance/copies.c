@@ -69,6 +69,7 @@ TEST(a_bad_copy_is_refused) {
                  {text + 1, text, 2, "overlap"},
                  {text, block, SIZE_MAX, "negative size"}};
     for (size_t i = 0; i < COUNT_OF(cases); i++) {
+        if (cases[i].from == freed && !has_pool()) continue;
         hd_copy(queue, cases[i].to, cases[i].from, cases[i].bytes);
         assert_fails(hd_wait(queue), HD_ERROR_ARGUMENT, cases[i].message);
     }

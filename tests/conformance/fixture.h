@@ -11,6 +11,15 @@ extern hd_queue *queue;
 
 bool is_on(const char *backend);
 
+// Under AddressSanitizer the CPU keeps no freed block, and it is the sanitizer that reports a use of one.
+static inline bool has_pool(void) {
+#ifdef __SANITIZE_ADDRESS__
+    return !is_on("cpu");
+#else
+    return true;
+#endif
+}
+
 // Billions of items take too long where a stand-in or a sanitizer runs them. TEST_LARGE asks for those tests.
 bool runs_large_tests(void);
 
