@@ -43,8 +43,8 @@ target_link_options(small_cache PRIVATE LINKER:--wrap=hd_cache_bytes
 set_target_properties(small_cache PROPERTIES OUTPUT_NAME heddle SOVERSION 0 LIBRARY_OUTPUT_DIRECTORY small_cache)
 
 include(stand_in/stand_in.cmake)
-add_library(cuda_calls OBJECT cuda/stand_in_devices.c cuda/stand_in_kernels.c cuda/threads.c cuda/fibers.c ${stand_in_sources})
-set_source_files_properties(cuda/threads.c cuda/fibers.c PROPERTIES COMPILE_OPTIONS -fno-sanitize=all)
+add_library(cuda_calls OBJECT cuda/stand_in_devices.c cuda/stand_in_kernels.c cuda/threads.c fibers.c ${stand_in_sources})
+set_source_files_properties(cuda/threads.c fibers.c PROPERTIES COMPILE_OPTIONS -fno-sanitize=all)
 stand_in_library(stand_in cuda 1 cuda_calls)
 stand_in_library(stand_in_without_optional cuda 1 cuda_calls WITHOUT cuGetErrorName cuGetErrorString cuMemAllocManaged
                  cuMemHostRegister_v2 cuStreamGetCtx cuEventElapsedTime)

@@ -2,7 +2,7 @@
 // starts, and every other block runs backwards, so that a missing barrier shows.
 #include "threads.h"
 
-#include "fibers.h"
+#include "../fibers.h"
 #include "runtime/backends/cuda/driver.h"
 
 #include <stdint.h>

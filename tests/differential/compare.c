@@ -1,14 +1,14 @@
 // Runs each generated kernel on the device in HEDDLE_DEVICE, and serially on the host. Every byte of every array must
 // agree. With seeds as arguments, runs only those kernels.
+#include "serial_groups.h"
 #include "split_mix.h"
-#include "subject.h"
 
 #include <inttypes.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 
-enum { GUARD_BYTES = 256 };
+enum { GUARD_BYTES = 256, GROUP_SHAPES = 4 };
 
 // A GPU takes a wide entry point when that fills it, and the CPU when the arrays outgrow its cache.
 enum { WIDE_ITEMS_PER_UNIT = 25000, CPU_ARENA_BYTES = 24 << 20 };
@@ -54,6 +54,29 @@ static trial draw_range(hd_queue *queue, size_t items, bool is_wide) {
     return drawn;
 }
 
+static size_t draw_group_items(void) {
+    static const size_t usual[] = {1, 2, 8, 16, 32, 64, 128, 256};
+    if (below(24) == 0) return MOST_GROUP_ITEMS - below(2) * below(200);
+    return below(3) ? 1 + below(100) : usual[below(sizeof usual / sizeof *usual)];
+}
+
+static trial draw_groups(hd_queue *queue, const subject *of) {
+    trial drawn = {queue, .extents = {1, 1, 1}, .group = {1, 1, 1}};
+    size_t items = draw_group_items(), most;
+    hd_check(hd_kernel_query(queue, of->kernel, HD_QUERY_MAX_GROUP_SIZE, &most));
+    hd_check(hd_kernel_query(queue, of->kernel, HD_QUERY_SUBGROUP_SIZE, &drawn.subgroup));
+    if (items > most) items = most;
+    if (items > of->most_group_items) items = of->most_group_items;
+    for (size_t d = 1; d < of->group_dimensions; d++) {
+        drawn.group[d] = 1 + below(items < 5 ? items : 5);
+        items /= drawn.group[d];
+    }
+    drawn.group[0] = items;
+    for (size_t d = 0; d < 3; d++) drawn.extents[d] = drawn.group[d] * (d ? 1 + (below(4) == 0) : 2 + below(3));
+    drawn.pitch = drawn.extents[0] + (below(2) ? 0 : below(9));
+    return drawn;
+}
+
 // Gives the bytes of the arena, and where in it each array starts.
 static size_t lay_out(const subject *of, const trial *on, bool is_aligned, size_t starts[]) {
     size_t end = 0, items = on->pitch * on->extents[1] * on->extents[2] + SPARE_ITEMS;
@@ -66,9 +89,27 @@ static size_t lay_out(const subject *of, const trial *on, bool is_aligned, size_
     return end;
 }
 
-static void run_in(const subject *of, trial on, char *arena, const size_t starts[]) {
-    for (size_t i = 0; i <= SUMS; i++) on.arrays[i] = arena + starts[i];
-    of->run(&on);
+static trial placed(trial on, void *arena, const size_t starts[]) {
+    for (size_t i = 0; i <= SUMS; i++) on.arrays[i] = (char *)arena + starts[i];
+    return on;
+}
+
+// The items of a group run in both orders, so that a race in the kernel is not blamed on the device.
+static void run_reference(const subject *of, trial on, void *arena, size_t bytes, const size_t starts[]) {
+    trial forwards = placed(on, arena, starts);
+    if (!of->kernel) {
+        of->run(&forwards);
+        return;
+    }
+    void *copy = memcpy(aligned_alloc(GUARD_BYTES, bytes), arena, bytes);
+    trial backwards = placed(on, copy, starts);
+    serial_run(&forwards, of->run, false);
+    serial_run(&backwards, of->run, true);
+    if (memcmp(arena, copy, bytes) != 0) {
+        fprintf(stderr, "the generator is at fault: kernel_%" PRIu64 " has a race\n", of->seed);
+        abort();
+    }
+    free(copy);
 }
 
 static void report(const subject *of, const trial *on, const size_t starts[], const uint8_t *found,
@@ -78,6 +119,7 @@ static void report(const subject *of, const trial *on, const size_t starts[], co
     while (array < SUMS && at >= starts[array + 1]) array++;
     printf("seed %" PRIu64 ": kernel_%" PRIu64 " over %zu x %zu x %zu with pitch %zu left %#x, not %#x, ", of->seed,
            of->seed, on->extents[0], on->extents[1], on->extents[2], on->pitch, found[at], expected[at]);
+    if (of->kernel) printf("with groups of %zu x %zu x %zu, ", on->group[0], on->group[1], on->group[2]);
     size_t bytes = item_bytes(of->layouts[array]), offset = at - starts[array];
     if (at < starts[array] || !bytes)
         printf("in a guard zone\n");
@@ -89,7 +131,8 @@ static void report(const subject *of, const trial *on, const size_t starts[], co
 
 static bool agrees(hd_queue *queue, const subject *of, const subject *reference, trial_kind kind) {
     bool is_wide = kind != SMALL;
-    trial on = draw_range(queue, (is_wide ? wide_items(queue, of) : 200) + below(400), is_wide);
+    trial on = of->kernel ? draw_groups(queue, of)
+                          : draw_range(queue, (is_wide ? wide_items(queue, of) : 200) + below(400), is_wide);
     size_t starts[SUMS + 1], bytes = lay_out(of, &on, kind == WIDE_AND_ALIGNED, starts);
     uint64_t *expected = aligned_alloc(GUARD_BYTES, bytes), *found = malloc(bytes);
     char *arena = hd_alloc(queue, HD_DEVICE, bytes);
@@ -97,8 +140,9 @@ static bool agrees(hd_queue *queue, const subject *of, const subject *reference,
     for (size_t i = 0; i < bytes / sizeof *expected; i++) expected[i] = awkward_word();
 
     hd_copy(queue, arena, expected, bytes);
-    run_in(reference, on, (char *)expected, starts);
-    run_in(of, on, arena, starts);
+    run_reference(reference, on, expected, bytes, starts);
+    trial on_device = placed(on, arena, starts);
+    of->run(&on_device);
     hd_copy(queue, found, arena, bytes);
     bool ran = hd_wait(queue) == HD_OK, is_same = ran && memcmp(found, expected, bytes) == 0;
     if (!ran)
@@ -131,6 +175,8 @@ int main(int count, char **words) {
         bool is_same = true;
         for (trial_kind kind = SMALL; is_same && kind <= (of->streams ? WIDE : SMALL); kind++)
             is_same = agrees(queue, of, reference, kind);
+        for (int shape = 1; is_same && of->kernel && shape < GROUP_SHAPES; shape++)
+            is_same = agrees(queue, of, reference, SMALL);
         failures += !is_same;
     }
     printf("%u of %u kernels agree on %s\n", kernels - failures, kernels, hd_queue_device_id(queue));

@@ -3,14 +3,15 @@ file(GLOB sources CONFIGURE_DEPENDS differential/generator/*.c)
 add_executable(generate ${sources})
 
 set(folder "${CMAKE_CURRENT_SOURCE_DIR}/differential")
-add_custom_command(OUTPUT random_kernels.c DEPENDS generate VERBATIM COMMAND generate 1 32 > random_kernels.c)
+add_custom_command(OUTPUT random_kernels.c DEPENDS generate VERBATIM COMMAND generate 1 32 1000000 24 > random_kernels.c)
 add_custom_command(OUTPUT random_reference.o DEPFILE random_reference.d VERBATIM
                    DEPENDS random_kernels.c differential/reference_flags.txt
                    COMMAND "${HEDDLE_CLANG}" "@${folder}/reference_flags.txt" "-I${folder}" "-I${PROJECT_SOURCE_DIR}/include"
                            -MD -MF random_reference.d -c random_kernels.c -o random_reference.o)
 kernel_program(differential SOURCES "${here}/random_kernels.c"
                FLAGS ${every_vendor} --target-cuda=sm_90 -ffp-contract=off -w "-I${folder}")
-target_sources(differential PRIVATE random_reference.o differential/compare.c)
+target_sources(differential PRIVATE random_reference.o differential/compare.c differential/serial_groups.c fibers.c)
+set_source_files_properties(differential/serial_groups.c PROPERTIES COMPILE_OPTIONS -fno-sanitize=all)
 
 register(differential.cpu variants "${on_cpu}" differential)
 register(differential.cpu_streaming variants "${streaming}" differential)

@@ -14,6 +14,7 @@ build=${BUILD:-$here/../../build} batch=${BATCH:-8}
 work=$(mktemp -d)
 trap 'rm -rf "$work"' EXIT
 export HEDDLE_CACHE_DIR=$work/cache POCL_CACHE_DIR=$work/cache
+(cd "$work" && "$build/bin/heddle-cc" -O1 -D_GNU_SOURCE -c "$here"/{compare,serial_groups,../fibers}.c)
 
 run_everywhere() {
     local device status=0
@@ -30,7 +31,7 @@ agree() {
         "${CLANG:-clang-22}" "@$here/reference_flags.txt" -I"$here" -I"$here/../../include" -c "$work/kernels.c" \
             -o "$work/reference.o" &&
         "$build/bin/heddle-cc" -O2 -w -D_GNU_SOURCE -ffp-contract=off -I"$here" "${flags[@]}" -c "$work/kernels.c" -o "$work/kernels.o" &&
-        "$build/bin/heddle-cc" -I"$here" "$here/compare.c" "$work/kernels.o" "$work/reference.o" -lm -o "$work/program" &&
+        "$build/bin/heddle-cc" -I"$here" "$work"/{compare,serial_groups,fibers,kernels}.o "$work/reference.o" -lm -o "$work/program" &&
         run_everywhere
 } >"$work/log" 2>&1
 

@@ -1,7 +1,7 @@
 // What generated programs include. With REFERENCE, a kernel is a plain function and a launch is a loop.
 #pragma once
 
-#include "subject.h"
+#include "groups.h"
 
 #include <math.h>
 #include <stdlib.h>
@@ -16,16 +16,14 @@ typedef struct {
 } box;
 
 #ifdef REFERENCE
-static size_t item[3];
-static const size_t *extents;
 #define SUBJECTS reference_subjects
 #define KERNEL
-#define ITEM(dimension) item[dimension]
-#define EXTENT(dimension) extents[dimension]
-#define RUN(on, kernel, ...)                                                    \
-    for (extents = (on)->extents, item[2] = 0; item[2] < extents[2]; item[2]++) \
-        for (item[1] = 0; item[1] < extents[1]; item[1]++)                      \
-            for (item[0] = 0; item[0] < extents[0]; item[0]++) kernel(__VA_ARGS__)
+#define ITEM(dimension) serial_item[dimension]
+#define EXTENT(dimension) serial_trial->extents[dimension]
+#define RUN(on, kernel, ...)                                               \
+    for (serial_trial = (on), ITEM(2) = 0; ITEM(2) < EXTENT(2); ITEM(2)++) \
+        for (ITEM(1) = 0; ITEM(1) < EXTENT(1); ITEM(1)++)                  \
+            for (ITEM(0) = 0; ITEM(0) < EXTENT(0); ITEM(0)++) kernel(__VA_ARGS__)
 
 // C leaves the order of the zeros open. Kernels take -0 as the lesser.
 static double least(double a, double b) { return isnan(b) || a < b || (a == b && signbit(a)) ? a : b; }
@@ -38,7 +36,8 @@ static double least(double a, double b) { return isnan(b) || a < b || (a == b &&
 #define KERNEL HD_KERNEL
 #define ITEM hd_global_id
 #define EXTENT hd_global_size
-#define RUN(on, ...) hd_launch((on)->queue, hd_range((on)->extents[0], (on)->extents[1], (on)->extents[2]), __VA_ARGS__)
+#define RANGE(sizes) hd_range((sizes)[0], (sizes)[1], (sizes)[2])
+#define RUN(on, ...) hd_launch((on)->queue, RANGE((on)->extents), __VA_ARGS__)
 #endif
 
 // Each macro evaluates its arguments once.

@@ -56,10 +56,11 @@ typedef struct {
     const type *type;
     unsigned length;
     bool is_writable, is_write_only, is_output, is_pointer_variable;
-    bool is_raw; // its bytes may be seen or set, so a NaN is settled on the way in and out
+    bool is_uniform, is_assignable_by_all; // the latter: by all items at once, to a uniform value
+    bool is_raw;                           // its bytes may be seen or set, so a NaN is settled on the way in and out
 } object;
 
-enum { READS = 1, WRITES = 2, ARRAY = 4, DENSE = 8, OUTPUT = 16, POINTER = 32 };
+enum { READS = 1, WRITES = 2, ARRAY = 4, DENSE = 8, OUTPUT = 16, POINTER = 32, UNIFORM = 64, ASSIGNABLE_BY_ALL = 128 };
 typedef unsigned demands; // some of those
 void declare(object new_object);
 size_t scope_size(void);
@@ -81,4 +82,9 @@ void print_pointer(const object *model, unsigned length, bool is_writable);
 // statements.c
 void forget_helpers(void);
 void define_helper(void);
+void observe(object whole);      // mixes some part of it into the checksum
+void observe_scope(size_t size); // all that is declared past that size
+void close_scope(size_t size);   // observes and drops it
+void begin_function(unsigned most_calls);
+void print_statements(unsigned count, const char *before_return); // without that, none of them returns
 void print_body(unsigned statements, const type *result, const char *before_return);

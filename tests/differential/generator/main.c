@@ -1,15 +1,17 @@
-// generate SEED COUNT: prints a program of COUNT kernels. Each depends on its own seed alone: SEED, SEED + 1 and so on.
-#include "generator.h"
+// generate SEED COUNT...: prints a program of COUNT kernels for each such pair. Each kernel depends on its own seed
+// alone: SEED, SEED + 1 and so on. Those from FIRST_GROUP_SEED on have work-groups.
+#include "groups.h"
 
 #include "../subject.h"
 
 #include <inttypes.h>
 #include <stdlib.h>
 
-enum { MOST_VALUES = 3 };
+enum { MOST_VALUES = 3, FIRST_GROUP_SEED = 1000000 };
 
 typedef struct {
     bool streams; // it is short and straight, so that targets give it a wide entry point
+    bool has_groups;
     const type *elements[ARRAYS], *values[MOST_VALUES];
     unsigned strides[ARRAYS], value_count;
     unsigned boxed; // the array whose pointer comes in a struct, if there is one of that number
@@ -17,8 +19,8 @@ typedef struct {
 
 static bool is_output(unsigned array) { return array >= INPUTS; }
 
-static signature draw_signature(bool streams) {
-    signature drawn = {streams, .value_count = below(MOST_VALUES + 1)};
+static signature draw_signature(bool streams, bool has_groups) {
+    signature drawn = {streams, has_groups, .value_count = below(MOST_VALUES + 1)};
     drawn.boxed = below((size_t)3 * ARRAYS);
     for (unsigned i = 0; i < ARRAYS; i++) {
         drawn.elements[i] = i && one_in(3) ? drawn.elements[i - 1] : any_dense_type();
@@ -60,13 +62,14 @@ static void print_stream(void) {
 }
 
 static void print_kernel(const signature *of, uint64_t seed) {
-    printf("KERNEL static void kernel_%" PRIu64 "(uint64_t *sums, size_t pitch", seed);
+    printf("KERNEL static void kernel_%" PRIu64 "(uint64_t *sums, size_t pitch%s", seed,
+           of->has_groups ? ", uint32_t zero" : "");
     for (unsigned i = 0; i < ARRAYS; i++) {
         if (i == of->boxed)
             printf(", box boxed");
         else
             printf(", %s%s *array%u", is_output(i) ? "" : "const ", of->elements[i]->name, i);
-        declare_array(of, i);
+        if (!of->has_groups || i < ARRAYS - 1) declare_array(of, i); // a group shares the last
     }
     for (unsigned i = 0; i < of->value_count; i++) {
         printf(", %s value%u", of->values[i]->name, i);
@@ -79,14 +82,20 @@ static void print_kernel(const signature *of, uint64_t seed) {
         print_stream();
     } else {
         printf("uint64_t total = 0, *sum = &total;\n");
-        print_body(4 + below(20), NULL, "sums[i] = total;\n");
+        if (of->has_groups)
+            print_group_body(6 + below(24));
+        else
+            print_body(4 + below(20), NULL, "sums[i] = total;\n");
     }
     printf("}\n\n");
 }
 
 static void print_subject(const signature *of, uint64_t seed) {
-    printf("static void run_%" PRIu64 "(const trial *on) {\nRUN(on, kernel_%" PRIu64 ", on->arrays[SUMS], on->pitch",
-           seed, seed);
+    printf("static void run_%" PRIu64 "(const trial *on) {\n", seed);
+    if (of->has_groups)
+        printf("RUN_GROUPS(on, %s, kernel_%" PRIu64 ", on->arrays[SUMS], on->pitch, 0", launch_bytes(), seed);
+    else
+        printf("RUN(on, kernel_%" PRIu64 ", on->arrays[SUMS], on->pitch", seed);
     for (unsigned i = 0; i < ARRAYS; i++)
         printf(i == of->boxed ? ", ((box){1, on->arrays[%u]})" : ", on->arrays[%u]", i);
     for (unsigned i = 0; i < of->value_count; i++) {
@@ -97,7 +106,9 @@ static void print_subject(const signature *of, uint64_t seed) {
     printf(");\n}\n\nstatic const subject subject_%" PRIu64 " = {%" PRIu64 "U, run_%" PRIu64 ", %d, {", seed, seed,
            seed, of->streams);
     for (unsigned i = 0; i < ARRAYS; i++) printf("{sizeof(%s), %u}, ", of->elements[i]->name, of->strides[i]);
-    printf("{sizeof(uint64_t), %d}}};\n\n", !of->streams);
+    printf("{sizeof(uint64_t), %d}}", !of->streams);
+    if (of->has_groups) printf(", (void (*)(void))kernel_%" PRIu64 ", %u, %s", seed, group_dimensions(), most_items());
+    printf("};\n\n");
 }
 
 static void generate(uint64_t seed) {
@@ -105,14 +116,19 @@ static void generate(uint64_t seed) {
     begin_names(seed);
     resize_scope(0);
     forget_helpers();
-    bool streams = below(5) < 2;
-    define_types(streams && !one_in(4));
-    signature drawn = draw_signature(streams);
+    forget_group_helpers();
+    bool has_groups = seed >= FIRST_GROUP_SEED, streams = !has_groups && below(5) < 2;
+    define_types(has_groups ? one_in(2) : streams && !one_in(4)); // plain types let the CPU vectorise
+    signature drawn = draw_signature(streams, has_groups);
     declare((object){"ITEM(0)", index_type, .is_writable = false});
     if (one_in(2)) declare((object){text("ITEM(%u)", 1 + below(2)), index_type, .is_writable = false});
     if (!streams) {
         for (unsigned count = below(3); count--;) define_table(one_in(2) ? ONE_OF(drawn.elements) : any_type());
         for (unsigned count = below(4); count--;) define_helper();
+    }
+    if (has_groups) {
+        draw_exchanges(drawn.elements[ARRAYS - 1], drawn.strides[ARRAYS - 1]);
+        for (unsigned count = below(3); count--;) define_group_helper();
     }
     print_kernel(&drawn, seed);
     print_subject(&drawn, seed);
@@ -124,16 +140,27 @@ static bool parse(const char *word, uint64_t *number) {
     return *word >= '0' && *word <= '9' && !*end;
 }
 
+static void list_subject(uint64_t seed) { printf("&subject_%" PRIu64 ", ", seed); }
+
+static bool for_each_seed(char **words, void (*print)(uint64_t seed)) {
+    do {
+        uint64_t first, kernels;
+        if (!words[0] || !words[1] || !parse(words[0], &first) || !parse(words[1], &kernels)) return false;
+        for (uint64_t i = 0; print && i < kernels; i++) print(first + i);
+        words += 2;
+    } while (*words);
+    return true;
+}
+
 int main(int count, char **words) {
-    uint64_t first, kernels;
-    if (count != 3 || !parse(words[1], &first) || !parse(words[2], &kernels)) {
-        fputs("usage: generate SEED COUNT\n", stderr);
+    if (count < 1 || !for_each_seed(words + 1, NULL)) {
+        fputs("usage: generate SEED COUNT [SEED COUNT]...\n", stderr);
         return 2;
     }
     printf("#include \"program.h\"\n\n");
-    for (uint64_t i = 0; i < kernels; i++) generate(first + i);
+    for_each_seed(words + 1, generate);
     printf("const subject *const SUBJECTS[] = {");
-    for (uint64_t i = 0; i < kernels; i++) printf("&subject_%" PRIu64 ", ", first + i);
+    for_each_seed(words + 1, list_subject);
     printf("NULL};\n");
     return fflush(stdout) != 0;
 }

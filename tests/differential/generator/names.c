@@ -4,7 +4,7 @@
 #include <stdarg.h>
 #include <stdlib.h>
 
-static char pool[1 << 22];
+static char pool[1 << 24];
 static size_t used;
 static uint64_t kernel_seed;
 static unsigned name_count;

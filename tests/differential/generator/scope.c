@@ -24,6 +24,8 @@ static bool meets(const object *candidate, demands wanted, const type *of) {
     if (wanted & DENSE && !(candidate->is_raw && candidate->type->is_dense)) return false;
     if (wanted & OUTPUT && !candidate->is_output) return false;
     if (wanted & POINTER && !candidate->is_pointer_variable) return false;
+    if (wanted & UNIFORM && !candidate->is_uniform) return false;
+    if (wanted & ASSIGNABLE_BY_ALL && !candidate->is_assignable_by_all) return false;
     return !of || candidate->type == of;
 }
 

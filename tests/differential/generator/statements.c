@@ -26,7 +26,7 @@ static unsigned statements_left, calls_left;
 
 static void print_block(context outer);
 
-static void observe(object whole) {
+void observe(object whole) {
     object part = scalar_in(whole, one_in(2));
     expand(text("OBSERVE_%s(%s);\n", part.type->kind == REAL ? "REAL" : "INTEGER", part.text), boolean, 1);
 }
@@ -179,7 +179,7 @@ static void jump(context at) {
         printf("break;\n");
     else if (at.label && !one_in(4))
         printf("goto %s;\n", at.label);
-    else if (at.nesting || at.result)
+    else if (at.before_return && (at.nesting || at.result))
         print_return(at);
     printf("}\n");
 }
@@ -300,8 +300,13 @@ static void print_statement(context at) {
     kinds[chosen].print(at);
 }
 
-static void close_scope(size_t size) {
+void observe_scope(size_t size) {
     for (size_t i = size; i < scope_size(); i++) observe(object_at(i));
+}
+
+void close_scope(size_t size) {
+    observe_scope(size);
+    resize_scope(size);
 }
 
 static void print_block(context outer) {
@@ -310,19 +315,28 @@ static void print_block(context outer) {
     printf("{\n");
     for (unsigned count = statements_left ? 1 + below(4) : 1; count--;) print_statement(outer);
     close_scope(size);
-    resize_scope(size);
     printf("}\n");
+}
+
+// Devices inline all calls, so there are few.
+void begin_function(unsigned most_calls) {
+    calls_left = most_calls;
+    variable((context){0});
+    variable((context){0});
+}
+
+void print_statements(unsigned count, const char *before_return) {
+    statements_left = count;
+    while (statements_left) print_statement((context){.nesting = 1, .before_return = before_return});
 }
 
 void print_body(unsigned statements, const type *result, const char *before_return) {
     context at = {.result = result, .before_return = before_return};
     size_t size = scope_size();
     statements_left = statements;
-    calls_left = result ? 1 : 3; // devices inline them all
-    variable(at);
-    variable(at);
+    begin_function(result ? 1 : 3);
     while (statements_left) print_statement(at);
-    close_scope(size);
+    observe_scope(size);
     print_return(at);
     resize_scope(size);
 }

@@ -2,8 +2,6 @@
 // and sanitizers intercept both it and longjmp.
 #include "fibers.h"
 
-#include "threads.h"
-
 #include <stdbool.h>
 #include <stdlib.h>
 #include <sys/mman.h>
@@ -16,7 +14,7 @@ typedef struct {
     bool has_started;
 } resume_point;
 
-static resume_point scheduler, fibers[MOST_BLOCK_THREADS], *running;
+static resume_point scheduler, fibers[MOST_FIBERS], *running;
 
 __attribute__((noinline, noreturn)) static void jump(resume_point *to) { __builtin_longjmp(to->words, 1); }
 
