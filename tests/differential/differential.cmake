@@ -9,10 +9,17 @@ add_custom_command(OUTPUT random_reference.o DEPFILE random_reference.d VERBATIM
                    COMMAND "${HEDDLE_CLANG}" "@${folder}/reference_flags.txt" "-I${folder}" "-I${PROJECT_SOURCE_DIR}/include"
                            -MD -MF random_reference.d -c random_kernels.c -o random_reference.o)
 kernel_program(differential SOURCES "${here}/random_kernels.c"
-               FLAGS ${every_vendor} --target-cuda=sm_90 -ffp-contract=off -w "-I${folder}")
+               FLAGS ${every_vendor} --target-cuda=sm_90 -ffp-contract=off -w --save-temps=obj "-I${folder}")
 target_sources(differential PRIVATE random_reference.o differential/compare.c differential/serial_groups.c fibers.c)
 set_source_files_properties(differential/serial_groups.c PROPERTIES COMPILE_OPTIONS -fno-sanitize=all)
 
+set(random_host_kernels "${here}/stand_in/random_kernels.so")
+add_custom_command(OUTPUT "${random_host_kernels}" VERBATIM DEPENDS differential stand_in cuda/host_build.sh cuda/host_build.awk
+                   COMMAND "${CMAKE_CURRENT_SOURCE_DIR}/cuda/host_build.sh" "${HEDDLE_CLANG}" "${random_host_kernels}"
+                           differential.objects/random_kernels.sm_50.optimized.ll)
+add_custom_target(random_host_kernels ALL DEPENDS "${random_host_kernels}")
+
+register(differential.stand_in variants "${on_stand_in};STAND_IN_KERNELS=${random_host_kernels}" differential)
 register(differential.cpu variants "${on_cpu}" differential)
 register(differential.cpu_streaming variants "${streaming}" differential)
 register(differential.hip variants "${on_hip}" differential)

@@ -13,6 +13,12 @@ test_a_long_run_passes() {
     says "4 kernels, 0 failed"
 }
 
+test_a_missing_barrier_is_reported() {
+    with_heddle wrong.h <<<'#define hd_barrier() (void)0'
+    HEDDLE_DEVICE=cpu refuses "$TESTS/differential/explore.sh" 1000000 1000000 600 -include "$PWD/wrong.h"
+    says "seed 1000000: kernel_1000000 over" "with groups of" "1 kernels, 1 failed"
+}
+
 test_a_difference_is_reported() {
     with_heddle wrong.h <<<'#define hd_global_id(d) (hd_global_id(d) & ~1)'
     HEDDLE_DEVICE=cpu refuses "$TESTS/differential/explore.sh" 1 1 600 -include "$PWD/wrong.h"

@@ -42,12 +42,14 @@ static bool has_atomics(const type *of) {
     return of->is_dense && of->kind == INTEGER && (of->bits == 32 || of->bits == 64);
 }
 
+static rule draw_rule(const exchange *of) {
+    if (one_in(3)) return below(has_atomics(of->type) ? RULES : ATOMIC_ADD);
+    return one_in(2) ? OWN : READ_ANY;
+}
+
 rules draw_rules(void) {
     rules drawn;
-    for (unsigned e = 0; e < EXCHANGES; e++)
-        drawn.of[e] = one_in(3)   ? below(has_atomics(exchanges[e].type) ? RULES : ATOMIC_ADD)
-                      : one_in(2) ? OWN
-                                  : READ_ANY;
+    for (unsigned e = 0; e < EXCHANGES; e++) drawn.of[e] = draw_rule(&exchanges[e]);
     return drawn;
 }
 
