@@ -8,10 +8,13 @@
 #include <stdlib.h>
 #include <string.h>
 
-enum { GUARD_BYTES = 256, GROUP_SHAPES = 4 };
+enum { GUARD_BYTES = 256, GROUP_SHAPES = 6 };
 
 // A GPU takes a wide entry point when that fills it, and the CPU when the arrays outgrow its cache.
 enum { WIDE_ITEMS_PER_UNIT = 25000, CPU_ARENA_BYTES = 24 << 20 };
+
+// The CPU has a second entry point for groups whose width is a multiple of this.
+enum { STRIP = 16 };
 
 // The first wide trial is aligned as real programs are.
 typedef enum { SMALL, WIDE_AND_ALIGNED, WIDE } trial_kind;
@@ -71,7 +74,7 @@ static trial draw_groups(hd_queue *queue, const subject *of) {
         drawn.group[d] = 1 + below(items < 5 ? items : 5);
         items /= drawn.group[d];
     }
-    drawn.group[0] = items;
+    drawn.group[0] = items > STRIP && below(2) ? items / STRIP * STRIP : items;
     for (size_t d = 0; d < 3; d++) drawn.extents[d] = drawn.group[d] * (d ? 1 + (below(4) == 0) : 2 + below(3));
     drawn.pitch = drawn.extents[0] + (below(2) ? 0 : below(9));
     return drawn;

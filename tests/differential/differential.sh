@@ -15,8 +15,8 @@ test_a_long_run_passes() {
 
 test_a_missing_barrier_is_reported() {
     with_heddle wrong.h <<<'#define hd_barrier() (void)0'
-    HEDDLE_DEVICE=cpu refuses "$TESTS/differential/explore.sh" 1000000 1000000 600 -include "$PWD/wrong.h"
-    says "seed 1000000: kernel_1000000 over" "with groups of" "1 kernels, 1 failed"
+    HEDDLE_DEVICE=cpu BATCH=1 refuses "$TESTS/differential/explore.sh" 1000000 1000003 600 -include "$PWD/wrong.h"
+    says "with groups of"
 }
 
 test_a_difference_is_reported() {

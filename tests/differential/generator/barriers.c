@@ -67,9 +67,11 @@ static void jump(context at) {
     rules before = in_force;
     open_if();
     printf("{\n");
+    size_t size = scope_size();
     if (one_in(3)) print_work(NULL);
     if (at.result || to.statement != at.on_return.statement) change_rules(to.expected);
     expand(text("%s\n}\n", to.statement), at.result, 2);
+    resize_scope(size);
     in_force = before;
 }
 

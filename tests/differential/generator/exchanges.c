@@ -59,6 +59,7 @@ void change_rules(rules to) {
 }
 
 void print_exchange_list(bool has_types) {
+    printf(", %sinput", has_types ? "const uint8_t *" : "");
     for (unsigned e = 0; e < EXCHANGES; e++)
         printf(", %sshared%u", has_types ? text("%s *", exchanges[e].type->name) : "", e);
 }
@@ -84,6 +85,7 @@ void print_helper_prologue(void) {
 
 void print_kernel_prologue(void) {
     print_indices();
+    printf("const uint8_t *input = (const uint8_t *)array0;\n");
     printf("size_t group = (GROUP_ID(2) * GROUP_COUNT(1) + GROUP_ID(1)) * GROUP_COUNT(0) + GROUP_ID(0);\n");
     for (unsigned e = 0; e < EXCHANGES; e++) {
         const char *name = exchanges[e].type->name, *start = "LOCAL_MEMORY()";

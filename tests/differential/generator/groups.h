@@ -1,5 +1,5 @@
-// Kernels with work-groups. Each of their functions has `l`, the item's index in its group, the group's `size`, and
-// `zero`, whose value no compiler knows.
+// Kernels with work-groups. Each of their functions has `l`, the item's index in its group, the group's `size`, the
+// bytes of an `input`, and `zero`, whose value no compiler knows.
 #pragma once
 
 #include "generator.h"

@@ -56,7 +56,36 @@ static const char *guard(void) {
     return text("(%s) %s (%s)", test, connective, one_in(2) ? "$c" : guard());
 }
 
+// Plain enough that the CPU may run the items' steps side by side.
+static void print_sweep(void) {
+    static const char *const types[] = {"uint32_t", "int", "size_t"};
+    static const char *const ranges[][4] = {
+        {"l", "@ % (EXTENT(0) + 9)", "size", "k"},
+        {"ITEM(0)", "EXTENT(0) + @ % SPARE_ITEMS", "EXTENT(0)", "k"},
+        {"LOCAL_ID(0)", "EXTENT(0) - @ % 2", "LOCAL_SIZE(0)", "k"},
+        {"0", "@ % 9", "1", "ITEM(0) + k"},
+        {"0", "(uint32_t)$i % 5", "1", "ITEM(0) + k"},
+    };
+    static const char *const edges[] = {"", "", "if (ITEM(0) < EXTENT(0) - @ % 5) ", "if (l < @ % 64) "};
+    static const char *const exits[] = {"break", "continue"};
+    const char *const *range = ONE_OF(ranges), *its_type = ONE_OF(types), *edge = ONE_OF(edges);
+    const char *name = new_name("v");
+    printf("uint32_t %s = %s;\n", name, one_in(2) ? "0" : "l");
+    declare((object){name, counter_type, .is_writable = true});
+    const char *start = text("%s{\n%s k = %s;\n", edge, its_type, range[0]);
+    expand(with_uniforms(text("%sfor (%s end = %s; k < end; k += %s) {\n", start, its_type, range[1], range[2])),
+           boolean, 1);
+    printf("%s = %s * 3 + input[%s];\n", name, name, range[3]);
+    if (one_in(3)) printf("if (%s %% 5 == 0) %s;\n%s ^= k;\n", name, ONE_OF(exits), name);
+    if (one_in(4)) print_work_block(NULL);
+    printf("}\n%s}\n", one_in(2) ? text("%s += k;\n", name) : "");
+}
+
 void print_work(const char *before_return) {
+    if (one_in(8)) {
+        print_sweep();
+        return;
+    }
     if (one_in(4)) {
         print_loop();
         return;
