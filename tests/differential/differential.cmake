@@ -3,7 +3,9 @@ file(GLOB sources CONFIGURE_DEPENDS differential/generator/*.c)
 add_executable(generate ${sources})
 
 set(folder "${CMAKE_CURRENT_SOURCE_DIR}/differential")
-add_custom_command(OUTPUT random_kernels.c DEPENDS generate VERBATIM COMMAND generate 1 32 1000000 24 > random_kernels.c)
+# The last two seeds show arrays shared by the ways of a branch, and a division that LLVM vectorises wrongly.
+add_custom_command(OUTPUT random_kernels.c DEPENDS generate VERBATIM
+                   COMMAND generate 1 32 1000000 12 1001027 1 1001130 1 > random_kernels.c)
 add_custom_command(OUTPUT random_reference.o DEPFILE random_reference.d VERBATIM
                    DEPENDS random_kernels.c differential/reference_flags.txt
                    COMMAND "${HEDDLE_CLANG}" "@${folder}/reference_flags.txt" "-I${folder}" "-I${PROJECT_SOURCE_DIR}/include"
