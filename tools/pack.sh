@@ -8,9 +8,10 @@ pack=$build/pack
 rm -rf "$pack"
 mkdir -p "$pack/lib"
 
-cp -r --parents tests/harness.sh tests/runtime/{lifetime,hardware}.sh bench "$pack"
+cp -r --parents tests/harness.sh tests/runtime/{lifetime,hardware}.sh tests/messages/lifetime.sh bench "$pack"
 cp tools/pack_run.sh "$pack/run"
-(cd "$build" && cp --parents bin/heddle lib/libheddle.so.0 examples/{saxpy,bandwidth} bench/{with_heddle,groups_heddle,process_cost} \
+(cd "$build" && cp --parents bin/heddle lib/libheddle.so.0 examples/{saxpy,bandwidth,warp_sum} \
+    bench/{with_heddle,groups_heddle,process_cost} tests/message_{scenarios,plugin.so} \
     tests/{conformance,differential,plugin_host,plugin_?.so,scenarios_{cpu,sm_50,sm_80,sm_90a,sm_120,everywhere}} "$pack")
 
 # The other machine's processor is not known, so clang's OpenMP peer comes in several builds.

@@ -1,6 +1,6 @@
 #!/usr/bin/env bash
 # The entry point of a pack.
-# usage: run test [DEVICE...]    the conformance suite and the process tests (default: every device)
+# usage: run test [DEVICE...]    the conformance suite, the random kernels and the process tests (default: every device)
 #        run sanitize            the conformance suite under compute-sanitizer
 #        run bench [SECTION...]  the benchmarks; needs gcc, and nvcc for the GPU's peers
 set -euo pipefail
@@ -19,6 +19,8 @@ run_test() {
         conformance env TEST_LARGE=1 || failed=1
         "$BUILD/tests/differential" || failed=1
         SCENARIOS_TARGET=$([[ $device == cuda* ]] && echo sm_50 || echo everywhere) bash "$BUILD/tests/runtime/lifetime.sh" || failed=1
+        "$BUILD/examples/warp_sum" || failed=1
+        [[ $device == opencl* ]] || bash "$BUILD/tests/messages/lifetime.sh" || failed=1
         [[ $device != cuda* ]] || bash "$BUILD/tests/runtime/hardware.sh" || failed=1
     done
     return $failed

@@ -13,7 +13,6 @@
 #define DECLARE(name, suffix, is_required, parameters) EXPORTED int name parameters __asm__(#name suffix);
 HD_CUDA_FUNCTIONS(DECLARE)
 
-enum { MAX_SHARED_MEMORY_PER_BLOCK_OPTIN = 97 };
 enum { USUAL_SHARED_BYTES = 48 << 10 }; // for more, a function must opt in
 
 int driver_version(void);

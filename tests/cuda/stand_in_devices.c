@@ -45,7 +45,7 @@ int twin_get_attribute(int *value, int attribute, int device) {
     *value = 1;
     if (attribute == HD_CU_DEVICE_ATTRIBUTE_MAX_THREADS_PER_BLOCK) *value = MOST_BLOCK_THREADS;
     if (attribute == HD_CU_DEVICE_ATTRIBUTE_MAX_SHARED_MEMORY_PER_BLOCK) *value = USUAL_SHARED_BYTES;
-    if (attribute == MAX_SHARED_MEMORY_PER_BLOCK_OPTIN) *value = most_shared_bytes(device);
+    if (attribute == HD_CU_DEVICE_ATTRIBUTE_MAX_SHARED_MEMORY_PER_BLOCK_OPTIN) *value = most_shared_bytes(device);
     if (attribute == HD_CU_DEVICE_ATTRIBUTE_COMPUTE_CAPABILITY_MAJOR) *value = levels[device] / 10;
     if (attribute == HD_CU_DEVICE_ATTRIBUTE_COMPUTE_CAPABILITY_MINOR) *value = levels[device] % 10;
     if (attribute == HD_CU_DEVICE_ATTRIBUTE_CONCURRENT_MANAGED_ACCESS) *value = migrates_memory(device);

@@ -8,7 +8,6 @@
 #include <string.h>
 #include <sys/param.h>
 
-enum { MAX_THREADS_PER_BLOCK = 0, SHARED_SIZE_BYTES = 1, MAX_DYNAMIC_SHARED_SIZE_BYTES = 8 };
 enum { THREADS_IN_MULTIPROCESSOR = 2048, BLOCKS_IN_MULTIPROCESSOR = 32 };
 
 typedef struct loaded_function {
@@ -85,23 +84,16 @@ int twin_unload_module(void *module) {
     return 0;
 }
 
-EXPORTED int get_function_attribute(int *value, int attribute, void *function) __asm__("cuFuncGetAttribute");
-int get_function_attribute(int *value, int attribute, void *function) {
+int twin_get_function_attribute(int *value, int attribute, void *function) {
     ENTER_GPU();
-    const loaded_function *of = function;
-    switch (attribute) {
-    case MAX_THREADS_PER_BLOCK: *value = (int)of->kernel->most_threads; return 0;
-    case SHARED_SIZE_BYTES: *value = of->static_bytes; return 0;
-    case MAX_DYNAMIC_SHARED_SIZE_BYTES: *value = of->most_dynamic_bytes; return 0;
-    default: return INVALID_VALUE;
-    }
+    *value = (int)((loaded_function *)function)->kernel->most_threads;
+    return attribute == HD_TWIN_MOST_THREADS ? 0 : INVALID_VALUE;
 }
 
-EXPORTED int set_function_attribute(void *function, int attribute, int value) __asm__("cuFuncSetAttribute");
-int set_function_attribute(void *function, int attribute, int value) {
+int cuFuncSetAttribute(void *function, int attribute, int value) {
     ENTER_GPU();
     loaded_function *of = function;
-    if (attribute != MAX_DYNAMIC_SHARED_SIZE_BYTES || value < 0 ||
+    if (attribute != HD_CU_FUNC_ATTRIBUTE_MAX_DYNAMIC_SHARED_SIZE_BYTES || value < 0 ||
         value > most_shared_bytes(current_gpu()) - of->static_bytes)
         return INVALID_VALUE;
     of->most_dynamic_bytes = value;
@@ -111,17 +103,15 @@ int set_function_attribute(void *function, int attribute, int value) {
 static int least(int a, int b) { return a < b ? a : b; }
 
 // A block that cannot be launched gives 0, and no error.
-EXPORTED int count_resident_blocks(int *count, void *function, int threads,
-                                   size_t dynamic_bytes) __asm__("cuOccupancyMaxActiveBlocksPerMultiprocessor");
-int count_resident_blocks(int *count, void *function, int threads, size_t dynamic_bytes) {
+int twin_count_resident_groups(int *groups, void *function, int threads, size_t shared_bytes) {
     ENTER_GPU();
     const loaded_function *of = function;
     if (threads <= 0) return INVALID_VALUE;
-    *count = 0;
-    if (threads > (int)of->kernel->most_threads || dynamic_bytes > (size_t)of->most_dynamic_bytes) return 0;
-    int by_memory = most_shared_bytes(current_gpu()) / MAX(1, of->static_bytes + (int)dynamic_bytes);
+    *groups = 0;
+    if (threads > (int)of->kernel->most_threads || shared_bytes > (size_t)of->most_dynamic_bytes) return 0;
+    int by_memory = most_shared_bytes(current_gpu()) / MAX(1, of->static_bytes + (int)shared_bytes);
     int by_threads = THREADS_IN_MULTIPROCESSOR / ((threads + WARP - 1) / WARP * WARP);
-    *count = least(BLOCKS_IN_MULTIPROCESSOR, least(by_memory, by_threads));
+    *groups = least(BLOCKS_IN_MULTIPROCESSOR, least(by_memory, by_threads));
     return 0;
 }
 

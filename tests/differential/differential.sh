@@ -3,10 +3,9 @@
 # shellcheck source=tests/harness.sh
 source "$(dirname "$0")/../harness.sh"
 
-# PoCL 7.1's usual way with barriers aborts on some of these kernels, and gives wrong results for others.
 test_pocl() {
     use_opencl pocl
-    HEDDLE_DEVICE=opencl POCL_WORK_GROUP_SPECIALIZATION=0 POCL_WORK_GROUP_METHOD=cbs "$PROGRAMS/differential"
+    HEDDLE_DEVICE=opencl POCL_WORK_GROUP_SPECIALIZATION=0 "$PROGRAMS/differential"
 }
 
 test_a_long_run_passes() {

@@ -5,7 +5,6 @@
 
 #include <sys/param.h>
 
-enum { MAX_THREADS_PER_BLOCK = 0, SHARED_SIZE_BYTES = 1 };
 enum { THREADS_IN_UNIT = 2048, LOCAL_BYTES_IN_UNIT = 65536 };
 enum { INVALID_CONFIGURATION = 9, MOST_OUTER_GROUPS = 65536, MOST_GROUP_THREADS = 1024 };
 
@@ -51,24 +50,18 @@ int twin_unload_module(void *module) {
     return 0;
 }
 
-EXPORTED int get_function_attribute(int *value, int attribute, void *function) __asm__("hipFuncGetAttribute");
-int get_function_attribute(int *value, int attribute, void *function) {
+int twin_get_function_attribute(int *value, int attribute, void *function) {
     ENTER();
-    switch (attribute) {
-    case MAX_THREADS_PER_BLOCK: *value = (int)kernel_most_threads(function); return 0;
-    case SHARED_SIZE_BYTES: *value = (int)kernel_local_bytes(function); return 0;
-    default: return refuse(INVALID_VALUE);
-    }
+    *value = (int)kernel_most_threads(function);
+    return attribute == HD_TWIN_MOST_THREADS ? 0 : refuse(INVALID_VALUE);
 }
 
 // This overlooks registers, and the kernel's own bound on the group.
-EXPORTED int count_resident_groups(int *count, void *function, int threads,
-                                   size_t dynamic_bytes) __asm__("hipModuleOccupancyMaxActiveBlocksPerMultiprocessor");
-int count_resident_groups(int *count, void *function, int threads, size_t dynamic_bytes) {
+int twin_count_resident_groups(int *groups, void *function, int threads, size_t shared_bytes) {
     ENTER();
     if (threads <= 0) return refuse(INVALID_VALUE);
-    size_t by_memory = LOCAL_BYTES_IN_UNIT / MAX(1, kernel_local_bytes(function) + dynamic_bytes);
-    *count = threads > MOST_GROUP_THREADS ? 0 : MIN((int)by_memory, THREADS_IN_UNIT / roundup(threads, 64));
+    size_t by_memory = LOCAL_BYTES_IN_UNIT / MAX(1, kernel_local_bytes(function) + shared_bytes);
+    *groups = threads > MOST_GROUP_THREADS ? 0 : MIN((int)by_memory, THREADS_IN_UNIT / roundup(threads, 64));
     return 0;
 }
 
