@@ -6,14 +6,15 @@ set(folder "${CMAKE_CURRENT_SOURCE_DIR}/differential")
 # The last two seeds show arrays shared by the ways of a branch, and a division that LLVM vectorises wrongly.
 add_custom_command(OUTPUT random_kernels.c DEPENDS generate VERBATIM
                    COMMAND generate 1 32 1000000 12 1001027 1 1001130 1 > random_kernels.c)
-add_custom_command(OUTPUT random_reference.o DEPFILE random_reference.d VERBATIM
-                   DEPENDS random_kernels.c differential/reference_flags.txt
+set(reference_sources random_kernels.c "${folder}/serial_groups.c" "${CMAKE_CURRENT_SOURCE_DIR}/fibers.c")
+file(GLOB reference_headers CONFIGURE_DEPENDS differential/*.h fibers.h "${PROJECT_SOURCE_DIR}/include/heddle/*.h")
+add_custom_command(OUTPUT random_reference.o VERBATIM
+                   DEPENDS ${reference_sources} ${reference_headers} differential/reference_flags.txt
                    COMMAND "${HEDDLE_CLANG}" "@${folder}/reference_flags.txt" "-I${folder}" "-I${PROJECT_SOURCE_DIR}/include"
-                           -MD -MF random_reference.d -c random_kernels.c -o random_reference.o)
+                           -r ${reference_sources} -o random_reference.o)
 kernel_program(differential SOURCES "${here}/random_kernels.c"
                FLAGS ${every_vendor} --target-cuda=sm_90 -ffp-contract=off -w --save-temps=obj "-I${folder}")
-target_sources(differential PRIVATE random_reference.o differential/compare.c differential/serial_groups.c fibers.c)
-set_source_files_properties(differential/serial_groups.c PROPERTIES COMPILE_OPTIONS -fno-sanitize=all)
+target_sources(differential PRIVATE random_reference.o differential/compare.c)
 
 set(random_host_kernels "${here}/stand_in/random_kernels.so")
 add_custom_command(OUTPUT "${random_host_kernels}" VERBATIM DEPENDS differential stand_in cuda/host_build.sh cuda/host_build.awk
