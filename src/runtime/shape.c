@@ -65,6 +65,11 @@ static hd_status check_local_memory(size_t asked, const hd_device *device, const
     return HD_OK;
 }
 
+static hd_status check_groups(const hd_shape *shape, hd_device *device, const hd_function *function) {
+    TRY(check_group(shape->group_, device, function));
+    return check_local_memory(shape->local_bytes_, device, function);
+}
+
 static hd_status check_range(const hd_shape *shape, const hd_function *function) {
     if (hd_uses_groups(function))
         return hd_fail(HD_ERROR_ARGUMENT,
@@ -100,8 +105,7 @@ hd_status hd_apply_shape(const hd_shape *shape, hd_device *device, const hd_func
     if (shape->kind_ == HD_SHAPE_RANGE_) {
         TRY(check_range(shape, function));
     } else {
-        TRY(check_group(shape->group_, device, function));
-        TRY(check_local_memory(shape->local_bytes_, device, function));
+        TRY(check_groups(shape, device, function));
         TRY(count_groups(shape, items, groups));
         for (int d = 0; d < 3; d++) block->group[d] = (uint16_t)shape->group_[d];
         block->local_bytes = (uint32_t)shape->local_bytes_;

@@ -142,6 +142,7 @@ SHAPE(after_guards_on_the_index) {
 
 HD_KERNEL static void keep_private(uint32_t *values, unsigned rounds) {
     uint32_t history[9];
+    if (!rounds) return;
     size_t own = hd_global_id(0), mirror = own + hd_local_size(0) - 1 - 2 * hd_local_id(0);
     for (unsigned i = 0; i < rounds; i++) {
         history[(i + own) % rounds] = values[mirror];

@@ -143,7 +143,7 @@ HD_KERNEL HD_GROUP_LIMIT(96) static void bounded(uint32_t *out) { out[hd_global_
 static void check_refusal(hd_shape shape, void (*kernel)(uint32_t *, size_t), const char *part, size_t limit) {
     char stated[32];
     snprintf(stated, sizeof stated, " %zu", limit);
-    assert_fails(hd_launch(queue, shape, kernel, NULL, 0), HD_ERROR_ARGUMENT, part);
+    assert_fails(hd_launch(queue, shape, kernel, allocate_zeros(HD_DEVICE, 1), 0), HD_ERROR_ARGUMENT, part);
     assert_fails(hd_wait(queue), HD_ERROR_ARGUMENT, stated);
 }
 
@@ -161,7 +161,7 @@ TEST(groups_past_a_limit_are_refused_with_it) {
     check_refusal(hd_with_local(small, query(sum_few, HD_QUERY_MAX_WITH_LOCAL) + 1), sum_few, "local memory", bytes);
     check_refusal(hd_with_local(small, (size_t)-1), sum_few, "local memory", bytes);
     check_refusal(small, sum_too_many, "local memory", bytes);
-    hd_launch(queue, hd_with_local(one, 8), count_up, NULL);
+    hd_launch(queue, hd_with_local(one, 8), count_up, allocate_zeros(HD_DEVICE, 4));
     assert_fails(hd_wait(queue), HD_ERROR_ARGUMENT, "plain range");
 }
 
@@ -183,6 +183,7 @@ TEST(groups_of_the_best_and_the_largest_size_run) {
         assert_ok(hd_wait(queue));
         assert_int_equal(*last + 1, 2 * query(tell_last, size));
     }
+    // NOLINTNEXTLINE(clang-analyzer-optin.core.EnumCastOutOfRange)
     assert_fails(hd_kernel_query(queue, tell_last, (hd_query)99, &(size_t){0}), HD_ERROR_ARGUMENT, "99");
     assert_fails(hd_kernel_query(queue, abort, HD_QUERY_LOCAL_BYTES, &(size_t){0}), HD_ERROR_ARGUMENT, "not a kernel");
     assert_ok(hd_wait(queue));

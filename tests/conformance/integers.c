@@ -178,3 +178,19 @@ TEST(odd_sized_structs_leave_their_neighbours_alone) {
     assert_ok(hd_wait(queue));
     assert_memory_equal(found, &expected, sizeof expected);
 }
+
+HD_KERNEL static void negate_shorts(const int16_t *in, int32_t *out) {
+    size_t i = hd_global_id(0);
+    out[2 * i] = (int16_t)(0U - (uint16_t)in[i]);
+    out[2 * i + 1] = (int16_t)abs(in[i]) >> 8;
+}
+
+TEST(the_least_short_is_its_own_negation) {
+    static const int16_t values[] = {INT16_MIN, -300, INT16_MAX};
+    static const int32_t expected[] = {INT16_MIN, -128, 300, 1, -INT16_MAX, 127};
+    int32_t *out = allocate_zeros(HD_SHARED, sizeof expected);
+    int16_t *in = memcpy(allocate_zeros(HD_SHARED, sizeof values), values, sizeof values);
+    hd_launch(queue, hd_range(COUNT_OF(values)), negate_shorts, in, out);
+    assert_ok(hd_wait(queue));
+    assert_memory_equal(out, expected, sizeof expected);
+}

@@ -23,11 +23,11 @@ test_objects_with_several_images_are_reproducible() {
     done
 }
 
-test_what_spirv_lacks_is_refused_at_the_kernel() {
-    with_heddle trap.c <<<'HD_KERNEL void stop(int *p) { if (*p) __builtin_trap(); }'
-    refuses heddle-cc --target-spirv -c trap.c
-    says "trap.c:2" "kernel 'stop' has a trap" HD_ARCH_SPIRV
-    is_absent trap.o
+test_a_constant_that_opencl_cannot_align_is_refused() {
+    with_heddle far.c <<<'_Alignas(512) const int table[] = {1, 5, 2}; HD_KERNEL void k(int *p) { *p = table[*p]; }'
+    refuses heddle-cc --target-spirv -c far.c
+    says "'table'" 256
+    is_absent far.o
 }
 
 run_tests "$@"

@@ -4,4 +4,4 @@
 
 const char *settings = "";
 
-bool has_setting(const char *word) { return is_one_of(word, settings); }
+bool has_setting(const char *text) { return is_one_of(text, settings); }

@@ -5,4 +5,4 @@
 
 extern const char *settings; // words, with spaces between them
 
-bool has_setting(const char *word);
+bool has_setting(const char *text);

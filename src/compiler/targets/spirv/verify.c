@@ -35,7 +35,6 @@ static uint32_t features_of_type(LLVMTypeRef type, const kernel *of) {
 static void check_call(LLVMValueRef instruction, const kernel *of) {
     static const char known[] = "ctpop.* ctlz.* fabs.* sqrt.* floor.* ceil.* trunc.* round.* rint.* copysign.* fma.* "
                                 "minnum.* maxnum.*";
-    if (calls_intrinsic(instruction, "trap debugtrap ubsantrap")) refuse_for_spirv(of, "has a trap");
     if (LLVMIsAIntrinsicInst(instruction) && !calls_intrinsic(instruction, known))
         refuse_for_spirv(of, format("uses the builtin %s", name_of(callee_of(instruction))));
 }

@@ -162,9 +162,13 @@ static void rebuild(const loop_plan *plan) {
         LLVMBuildStore(ir.builder, add(read_slot(distances.items[i]), read_slot(steps.items[i])), distances.items[i]);
     mark_branch(LLVMBuildCondBr(ir.builder, has_state(state, 0), round, onward), TALLY_BRANCH);
     move_to(onward);
-    for (size_t i = 0; i + 1 < targets.count; i++)
-        continue_if(LLVMBuildNot(ir.builder, has_state(state, i + 1), ""), targets.items[i]);
-    LLVMBuildBr(ir.builder, targets.items[targets.count - 1]);
+    FOR_EACH (each, targets) {
+        size_t number = (size_t)(each - targets.items) + 1;
+        if (number == targets.count)
+            LLVMBuildBr(ir.builder, *each);
+        else
+            continue_if(LLVMBuildNot(ir.builder, has_state(state, number), ""), *each);
+    }
     run_function_passes(item, "mem2reg,adce");
 }
 

@@ -4,6 +4,8 @@
 #include "compiler/markers.h"
 #include "compiler/targets/cpu/groups/segments.h"
 
+static const guard no_guard = {.predicate = LLVMIntEQ};
+
 // `value` is cheap, so this ends.
 static bool depends_on(const uniformity *known, LLVMValueRef value, LLVMValueRef x) {
     if (value == x || !is_varying(known, value) || LLVMIsAArgument(value)) return value == x;
@@ -61,7 +63,7 @@ static LLVMIntPredicate mirrored(LLVMIntPredicate predicate) {
 }
 
 guard guard_in(const uniformity *known, LLVMValueRef test) {
-    if (LLVMTypeOf(test) != ir.i1 || !LLVMIsAInstruction(test) || !is_varying(known, test)) return (guard){0};
+    if (LLVMTypeOf(test) != ir.i1 || !LLVMIsAInstruction(test) || !is_varying(known, test)) return no_guard;
     LLVMOpcode opcode = LLVMGetInstructionOpcode(test);
     for (int i = 0; i < LLVMGetNumOperands(test) && (opcode == LLVMAnd || opcode == LLVMOr || opcode == LLVMSelect);
          i++) {
@@ -76,11 +78,11 @@ guard guard_in(const uniformity *known, LLVMValueRef test) {
             counts_items(known, before_widening(found.index), predicate <= LLVMIntNE && LLVMIsNull(found.bound)))
             return found;
     }
-    return (guard){0};
+    return no_guard;
 }
 
 guard find_guard(const uniformity *known, const node *at) {
-    return at->diverges && !at->is_apart ? guard_in(known, LLVMGetCondition(at->branch)) : (guard){0};
+    return at->diverges && !at->is_apart ? guard_in(known, LLVMGetCondition(at->branch)) : no_guard;
 }
 
 static bool mentions_group(LLVMValueRef value, unsigned depth) {

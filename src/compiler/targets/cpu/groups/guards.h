@@ -10,7 +10,7 @@ typedef struct {
     LLVMIntPredicate predicate;
 } guard;
 
-guard guard_in(const uniformity *known, LLVMValueRef condition);
+guard guard_in(const uniformity *known, LLVMValueRef test);
 guard find_guard(const uniformity *known, const node *at);
 
 typedef struct {

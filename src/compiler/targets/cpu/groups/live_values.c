@@ -17,7 +17,9 @@ static unsigned cost_of(LLVMValueRef instruction) {
 
 static bool fits(const uniformity *known, LLVMValueRef value, unsigned *cost) {
     if (!is_varying(known, value) || LLVMIsAArgument(value) || LLVMIsAAllocaInst(value)) return true;
-    if (!only_computes_value(value) || (*cost += cost_of(value)) > MOST_CHEAP_COST) return false;
+    if (!only_computes_value(value)) return false;
+    *cost += cost_of(value);
+    if (*cost > MOST_CHEAP_COST) return false;
     for (int i = 0; i < LLVMGetNumOperands(value); i++)
         if (!fits(known, LLVMGetOperand(value, (unsigned)i), cost)) return false;
     return true;
