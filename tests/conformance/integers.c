@@ -194,3 +194,27 @@ TEST(the_least_short_is_its_own_negation) {
     assert_ok(hd_wait(queue));
     assert_memory_equal(out, expected, sizeof expected);
 }
+
+typedef struct __attribute__((packed)) {
+    uint32_t low_word;
+    uint16_t low_half;
+    float unaligned;
+} pieces;
+
+HD_KERNEL static void store_pieces(pieces *out, uint32_t *word, int count) {
+    double real = count / 7.0;
+    uint64_t bits;
+    memcpy(&bits, &real, sizeof bits);
+    *out = (pieces){(uint32_t)bits, (uint16_t)bits, (float)count};
+    *word = (uint32_t)bits;
+}
+
+TEST(the_low_bits_of_a_float_are_stored_as_bits) {
+    static const pieces expected = {0x92492492, 0x2492, 64};
+    pieces *out = allocate_zeros(HD_SHARED, sizeof *out);
+    uint32_t *word = allocate_zeros(HD_SHARED, sizeof *word);
+    hd_launch(queue, hd_range(1), store_pieces, out, word, 64);
+    assert_ok(hd_wait(queue));
+    assert_memory_equal(out, &expected, sizeof expected);
+    assert_int_equal(*word, expected.low_word);
+}

@@ -6,8 +6,8 @@
 #include "compiler/targets/nvptx/circles.h"
 #include "compiler/targets/nvptx/dialect.h"
 #include "compiler/targets/nvptx/lines.h"
-#include "compiler/targets/nvptx/negations.h"
 #include "compiler/targets/nvptx/ptxas.h"
+#include "compiler/targets/nvptx/respell.h"
 #include "compiler/targets/target.h"
 
 #include <llvm-c/Support.h>
@@ -44,7 +44,7 @@ image_list lower_for_nvptx(const target_job *job) {
     if (debugging.has_lines) keep_line_directives(job->module);
     image_list images = {0};
     strings circles = cut_circles(job->module);
-    buffer ptx = wrap_negations(close_circles(generate_code(job->module, machine, LLVMAssemblyFile), circles));
+    buffer ptx = respell_ptx(close_circles(generate_code(job->module, machine, LLVMAssemblyFile), circles));
     if (debugging.has_lines) ptx = tidy_lines(ptx);
     const char *ptx_path = format("%s.ptx", job->prefix), *cubin_path = format("%s.cubin", job->prefix);
     write_file(ptx_path, ptx.data, ptx.size);
