@@ -170,6 +170,8 @@ hd_kernel_traits build_cpu_group_entry(const kernel *of) {
     fix_subgroup_size(of, 1);
     drop_promises(of->item);
     hoist_markers(of->item);
+    // Each round of an inner loop reads and writes the arrays that keep its values, so fewer rounds are better.
+    run_function_passes(of->item, "loop-unroll<O2;partial;no-runtime;no-peeling>,early-cse,simplifycfg");
     local_layout locals = lay_out_locals(of);
     segmentation all = cut_into_segments(of);
     storage used = build_entry(&all, HD_ENTRY_PLAIN, &locals);
