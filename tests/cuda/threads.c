@@ -148,7 +148,7 @@ static bool lies_in(const char *address, const char *start, size_t bytes) {
     result identifier(__VA_ARGS__)
 
 // clang-format off
-INTRINSIC(void, barrier, "barrier.cta.sync.aligned.all", uint32_t number) { meet(AT_BARRIER, 0, number, 0); }
+INTRINSIC(void, barrier, "barrier.cta.sync.all", uint32_t number) { meet(AT_BARRIER, 0, number, 0); }
 INTRINSIC(void, warp_barrier, "bar.warp.sync", uint32_t mask) { meet(AT_WARP_BARRIER, mask, 0, 0); }
 INTRINSIC(uint32_t, ballot, "vote.ballot.sync", uint32_t mask, uint8_t vote) { return meet(AT_VOTE, mask, vote, 0); }
 INTRINSIC(bool, any, "vote.any.sync", uint32_t mask, uint8_t vote) { return ballot(mask, vote) != 0; }

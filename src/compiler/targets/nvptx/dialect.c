@@ -18,7 +18,9 @@ static void mark_entry(LLVMValueRef entry, const kernel *of) {
     add_type_attribute(entry, 1, "byval", LLVMArrayType2(ir.i8, block_bytes(of)));
 }
 
-static void barrier(void) { call_named("llvm.nvvm.barrier.cta.sync.aligned.all", ir.void_type, VALUES(int32(0))); }
+// The aligned form promises that a warp arrives as one, which tangled branches do not ensure. Where they do, both
+// forms give the same code.
+static void barrier(void) { call_named("llvm.nvvm.barrier.cta.sync.all", ir.void_type, VALUES(int32(0))); }
 
 // Lanes that do not exist are not waited for.
 static LLVMValueRef all_lanes(void) { return int32(UINT32_MAX); }
