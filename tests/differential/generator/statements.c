@@ -1,6 +1,8 @@
 // Statements and helper functions. Each function has `uint64_t *sum`, into which it mixes what it has computed.
 #include "generator.h"
 
+#include <string.h>
+
 enum { DEPTH = 3, MOST_NESTING = 3, MOST_HELPERS = 4, MOST_PARAMETERS = 4 };
 
 typedef struct {
@@ -100,7 +102,8 @@ static void atomic_operation(context at) {
     static const char *const operations[] = {"fetch_add", "fetch_sub", "fetch_and", "fetch_or",
                                              "fetch_xor", "fetch_min", "fetch_max", "exchange_n"};
     const object *array = find_object(OUTPUT, NULL);
-    if (!array || array->type->kind != INTEGER || array->type->bits > 64) return;
+    if (!array || array->type->kind != INTEGER || array->type->bits > 64 || strstr(array->type->name, "_BitInt"))
+        return;
     const char *place = element_of(*array, true).text;
     expand(text("OBSERVE_INTEGER(__atomic_%s(&%s, $e, __ATOMIC_RELAXED));\n", ONE_OF(operations), place), array->type,
            2);
