@@ -54,16 +54,30 @@ set_target_properties(heddle-lower heddle-probe PROPERTIES RUNTIME_OUTPUT_DIRECT
                                                            INSTALL_RPATH_USE_LINK_PATH ON)
 
 # The library that is linked into kernels. Its module flags go, so that they cannot clash with a user's.
-sources_in(sources device)
 set(device_library "${PROJECT_BINARY_DIR}/lib/heddle/device.bc")
 set(parts "")
-foreach(source IN LISTS sources)
-    get_filename_component(name "${source}" NAME_WE)
+function(device_part name source)
     add_custom_command(OUTPUT ${name}.bc DEPENDS "${source}" DEPFILE ${name}.d VERBATIM
-                       COMMAND "${HEDDLE_CLANG}" -std=c17 -O2 -Xclang -disable-llvm-passes -ffreestanding -ffp-contract=off
+                       COMMAND "${HEDDLE_CLANG}" -std=c17 -O2 ${ARGN} -ffreestanding -ffp-contract=off
                                "-I${PROJECT_SOURCE_DIR}/include" "-I${CMAKE_CURRENT_SOURCE_DIR}" -D__HEDDLE__=1 -DHD_DEVICE_PASS=1
                                -Wall -Wextra -Werror -MD -MF ${name}.d -c -emit-llvm "${source}" -o ${name}.bc)
-    list(APPEND parts ${name}.bc)
+    set(parts ${parts} ${name}.bc PARENT_SCOPE)
+endfunction()
+
+file(GLOB sources CONFIGURE_DEPENDS device/*.c)
+foreach(source IN LISTS sources)
+    get_filename_component(name "${source}" NAME_WE)
+    device_part(${name} "${source}" -Xclang -disable-llvm-passes)
+endforeach()
+
+# The math is simplified here, once, and not in each program.
+sources_in(sources device/math)
+set(simplified -fno-vectorize -fno-slp-vectorize -fno-math-errno)
+foreach(source IN LISTS sources)
+    file(RELATIVE_PATH name "${CMAKE_CURRENT_SOURCE_DIR}/device" "${source}")
+    string(MAKE_C_IDENTIFIER ${name} name)
+    device_part(${name}_double "${source}" ${simplified})
+    device_part(${name}_float "${source}" ${simplified} -DSINGLE_PRECISION -Wdouble-promotion -Wimplicit-float-conversion)
 endforeach()
 add_custom_command(OUTPUT "${device_library}" DEPENDS ${parts} VERBATIM
                    COMMAND "${CMAKE_COMMAND}" -E make_directory "${PROJECT_BINARY_DIR}/lib/heddle"

@@ -12,3 +12,5 @@ if [[ -e /usr/local/cuda/include/cuda.h ]]; then
 fi
 find src tests bench examples -name '*.c' ! "${skipped[@]}" -print0 |
     xargs -0 -P "$(nproc)" -I{} clang-tidy-22 --quiet {} -- "${flags[@]}"
+find src/device/math -name '*.c' -print0 |
+    xargs -0 -P "$(nproc)" -I{} clang-tidy-22 --quiet {} -- "${flags[@]}" -DSINGLE_PRECISION

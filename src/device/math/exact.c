@@ -1,17 +1,15 @@
 // The math whose result is exact or correctly rounded, and which every device has instructions for.
+#include "device/math/real.h"
 
-#define UNARY(name, builtin)                     \
-    double name(double x) { return builtin(x); } \
-    float name##f(float x) { return builtin(x); }
+#define UNARY(name, builtin) \
+    real NAME(name)(real x) { return builtin(x); }
 
-#define BINARY(name, builtin)                                 \
-    double name(double x, double y) { return builtin(x, y); } \
-    float name##f(float x, float y) { return builtin(x, y); }
+#define BINARY(name, builtin) \
+    real NAME(name)(real x, real y) { return builtin(x, y); }
 
 // Kernels always round to nearest.
-#define TO_INTEGER(type, name, builtin)              \
-    type name(double x) { return (type)builtin(x); } \
-    type name##f(float x) { return (type)builtin(x); }
+#define TO_INTEGER(type, name, builtin) \
+    type NAME(name)(real x) { return (type)builtin(x); }
 
 UNARY(sqrt, __builtin_elementwise_sqrt)
 UNARY(fabs, __builtin_elementwise_abs)
@@ -34,8 +32,5 @@ BINARY(copysign, __builtin_elementwise_copysign)
 BINARY(fmin, __builtin_elementwise_minimumnum)
 BINARY(fmax, __builtin_elementwise_maximumnum)
 
-double fma(double x, double y, double z) { return __builtin_elementwise_fma(x, y, z); }
-float fmaf(float x, float y, float z) { return __builtin_elementwise_fma(x, y, z); }
-
-double fdim(double x, double y) { return x <= y ? 0 : x - y; }
-float fdimf(float x, float y) { return x <= y ? 0 : x - y; }
+real NAME(fma)(real x, real y, real z) { return fused(x, y, z); }
+real NAME(fdim)(real x, real y) { return x <= y ? 0 : x - y; }
