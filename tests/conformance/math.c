@@ -1,13 +1,14 @@
-// The math that is an instruction has the bits of the host's library. The suite is built with -ffp-contract=off.
+// The math that is exact has the bits of the host's library. The suite is built with -ffp-contract=off.
 #include "fixture.h"
 
 #include <fenv.h>
 #include <float.h>
+#include <limits.h>
 #include <math.h>
 
-enum { COUNT = 4096 };
+enum { COUNT = 8192 };
 
-// X(name, expression), where F(f) is f or its float twin.
+// X(name, expression), where F(f) is f or its float twin. They are evaluated in this order.
 // clang-format off
 #define FUNCTIONS(X, F)                                                                       \
     X(sqrt, F(sqrt)(x))                                                                       \
@@ -16,75 +17,135 @@ enum { COUNT = 4096 };
     X(ceil, F(ceil)(x))                                                                       \
     X(trunc, F(trunc)(x))                                                                     \
     X(round, F(round)(x))                                                                     \
+    X(roundeven, F(roundeven)(x))                                                             \
     X(rint, F(rint)(x))                                                                       \
     X(nearbyint, F(nearbyint)(x))                                                             \
+    X(logb, F(logb)(x))                                                                       \
     X(copysign, F(copysign)(x, y))                                                            \
-    X(fma, F(fma)(x, y, z))                                                                   \
     X(fdim, F(fdim)(x, y))                                                                    \
+    X(fmod, F(fmod)(x, y))                                                                    \
+    X(remainder, F(remainder)(x, y))                                                          \
+    X(nextafter, F(nextafter)(x, y))                                                          \
+    X(fma, F(fma)(x, y, z))                                                                   \
     X(divide, x / y)                                                                          \
     X(unfused, x * y + z)                                                                     \
     X(fmin, x == y ? x : F(fmin)(x, y))                                                       \
     X(fmax, x == y ? x : F(fmax)(x, y))                                                       \
-    X(lround, F(fabs)(x) < 1e9F ? F(lround)(x) : 0)                                           \
-    X(llrint, F(fabs)(x) < 1e9F ? F(llrint)(x) : 0)                                           \
-    X(classify, !!isnan(x) + 2 * !!isinf(x) + 4 * !!isnormal(x) + 8 * (x == x && signbit(x)))
+    X(lround, F(lround)(x))                                                                   \
+    X(llround, F(llround)(x))                                                                 \
+    X(lrint, F(lrint)(x))                                                                     \
+    X(llrint, F(llrint)(x))                                                                   \
+    X(ilogb, F(ilogb)(x))                                                                     \
+    X(remquo, F(remquo)(x, y, &integer))                                                      \
+    X(remquo_quotient, isnan(F(remainder)(x, y)) ? 0 : integer % 8)                           \
+    X(frexp, F(frexp)(x, &integer))                                                           \
+    X(frexp_exponent, integer)                                                                \
+    X(ldexp, F(ldexp)(x, (int)n))                                                             \
+    X(scalbn, F(scalbn)(x, (int)n))                                                           \
+    X(scalbln, F(scalbln)(x, n))                                                              \
+    X(nan, F(nan)(n % 2 ? "" : "0x12"))                                                       \
+    X(classify, !!isnan(x) + 2 * !!isinf(x) + 4 * !!isnormal(x) + 8 * (x == x && signbit(x))) \
+    X(fpclassify, fpclassify(x))                                                              \
+    X(fpclassify_for_size, F(__fpclassify)(x))                                                \
+    X(iseqsig, iseqsig(x, y))
 // clang-format on
 
 #define NAME(name, expression) #name,
-#define EVALUATE(name, expression) *out++ = (__typeof__(x))(expression);
+#define EVALUATE(name, expression)                                     \
+    *out++ = _Generic(expression,                                      \
+        __typeof__(x): (outcome){.real = (__typeof__(x))(expression)}, \
+        default: (outcome){.integer = (long)(expression)});
 #define AS_DOUBLE(function) function
 #define AS_FLOAT(function) function##f
 
+typedef struct {
+    double real;
+    long integer;
+} outcome;
+
 static const char *const names[] = {FUNCTIONS(NAME, AS_DOUBLE)};
 
-static double draw(void) {
-    static const double hard[] = {0.0,
-                                  -0.0,
-                                  0.5,
-                                  -0.5,
-                                  1.5,
-                                  2.5,
-                                  -2.5,
-                                  0.49999999999999994,
-                                  0.49999997F,
-                                  8388609,
-                                  4503599627370497,
-                                  INFINITY,
-                                  -INFINITY,
-                                  NAN,
-                                  DBL_TRUE_MIN,
-                                  FLT_TRUE_MIN,
-                                  -FLT_MIN,
-                                  FLT_MAX};
-    if (!random_below(3)) return hard[random_below(COUNT_OF(hard))];
-    return ldexp((double)(int64_t)random_bits(), (int)random_below(PICK(8, 100)) - (int)PICK(62, 62, 130, 200));
-}
-
-#define DEFINE(type, F)                                                                                       \
-    static void evaluate_##type(type x, type y, type z, type *out){FUNCTIONS(EVALUATE, F)}                    \
-    HD_KERNEL static void tabulate_##type(const type *in, type *out) {                                        \
-        size_t i = hd_global_id(0);                                                                           \
-        evaluate_##type(in[i], in[i + 1], in[i + 2], out + i * COUNT_OF(names));                              \
-    }                                                                                                         \
-    TEST(exact_functions_of_##type) {                                                                         \
-        type *in = allocate_zeros(HD_SHARED, (COUNT + 2) * sizeof *in), expected[COUNT_OF(names)];            \
-        type *out = allocate_zeros(HD_SHARED, COUNT * sizeof expected);                                       \
-        for (size_t i = 0; i < COUNT + 2; i++) in[i] = (type)draw();                                          \
-        hd_launch(queue, hd_range(COUNT), tabulate_##type, in, out);                                          \
-        assert_ok(hd_wait(queue));                                                                            \
-        for (size_t i = 0; i < COUNT; i++, out += COUNT_OF(names)) {                                          \
-            evaluate_##type(in[i], in[i + 1], in[i + 2], expected);                                           \
-            for (size_t f = 0; f < COUNT_OF(names); f++)                                                      \
-                if (!is_same(out[f], expected[f]))                                                            \
-                    fail_msg("%s of %a, %a, %a is %a, not %a", names[f], in[i], in[i + 1], in[i + 2], out[f], \
-                             expected[f]);                                                                    \
-        }                                                                                                     \
+#define DEFINE(type, F, limit)                                                                                    \
+    static type draw_##type(type previous) {                                                                      \
+        static const type hard[] = {0,                                                                            \
+                                    0.5F,                                                                         \
+                                    1,                                                                            \
+                                    1.5F,                                                                         \
+                                    2.5F,                                                                         \
+                                    0.5F - limit##_EPSILON / 4,                                                   \
+                                    1 / limit##_EPSILON + 1,                                                      \
+                                    0x1p63F,                                                                      \
+                                    INFINITY,                                                                     \
+                                    NAN,                                                                          \
+                                    limit##_TRUE_MIN,                                                             \
+                                    3 * limit##_TRUE_MIN,                                                         \
+                                    limit##_MIN,                                                                  \
+                                    limit##_MAX};                                                                 \
+        type sign = random_below(2) ? 1 : -1, digits = sign * (type)(random_bits() >> random_below(PICK(1, 64))); \
+        switch (random_below(6)) {                                                                                \
+        case 0: return sign * hard[random_below(COUNT_OF(hard))];                                                 \
+        case 1: return F(ldexp)(digits, (int)random_below(2L * limit##_MAX_EXP + 64) - limit##_MAX_EXP - 128);    \
+        case 2: return 2 * previous / F(trunc)(F(ldexp)(digits, -(int)random_below(64))); /* near ties */         \
+        case 3: return sign * (type)random_below(40);                                                             \
+        default: return F(ldexp)(digits, (int)random_below(PICK(8, 100)) - (int)PICK(62, 62, 130, 200));          \
+        }                                                                                                         \
+    }                                                                                                             \
+    static void evaluate_##type(type x, type y, type z, long n, outcome *out) {                                   \
+        int integer = 0;                                                                                          \
+        FUNCTIONS(EVALUATE, F)                                                                                    \
+    }                                                                                                             \
+    HD_KERNEL static void tabulate_##type(const type *in, const long *exponents, outcome *out) {                  \
+        size_t i = hd_global_id(0);                                                                               \
+        evaluate_##type(in[i], in[i + 1], in[i + 2], exponents[i], out + i * COUNT_OF(names));                    \
+    }                                                                                                             \
+    TEST(exact_functions_of_##type) {                                                                             \
+        type *in = allocate_zeros(HD_SHARED, (COUNT + 2) * sizeof *in);                                           \
+        long *exponents = allocate_zeros(HD_SHARED, COUNT * sizeof *exponents);                                   \
+        outcome expected[COUNT_OF(names)], *out = allocate_zeros(HD_SHARED, COUNT * sizeof expected);             \
+        for (size_t i = 1; i < COUNT + 2; i++) in[i] = draw_##type(in[i - 1]);                                    \
+        for (size_t i = 0; i < COUNT; i++) exponents[i] = draw_exponent(F(ilogb)(in[i]), limit##_MAX_EXP);        \
+        hd_launch(queue, hd_range(COUNT), tabulate_##type, in, exponents, out);                                   \
+        assert_ok(hd_wait(queue));                                                                                \
+        for (size_t i = 0; i < COUNT; i++, out += COUNT_OF(names)) {                                              \
+            evaluate_##type(in[i], in[i + 1], in[i + 2], exponents[i], expected);                                 \
+            for (size_t f = 0; f < COUNT_OF(names); f++)                                                          \
+                if (!is_same(out[f].real, expected[f].real) || out[f].integer != expected[f].integer)             \
+                    fail_msg("%s of %a, %a, %a, %ld is %a or %ld, not %a or %ld", names[f], in[i], in[i + 1],     \
+                             in[i + 2], exponents[i], out[f].real, out[f].integer, expected[f].real,              \
+                             expected[f].integer);                                                                \
+        }                                                                                                         \
     }
+
+// Often one that takes a number with the exponent `present` to an end of the range.
+static long draw_exponent(long present, long most) {
+    static const long extremes[] = {INT_MIN, INT_MAX, LONG_MIN, LONG_MAX, 1L << 32, -(1L << 32)};
+    switch (random_below(5)) {
+    case 0: return extremes[random_below(COUNT_OF(extremes))];
+    case 1: return 4 - most - present - (long)random_below(60);
+    case 2: return most - present - (long)random_below(3);
+    default: return (long)random_below(6 * most) - 3 * most;
+    }
+}
 
 static bool is_same(double a, double b) { return isnan(a) ? isnan(b) : a == b && !signbit(a) == !signbit(b); }
 
-DEFINE(double, AS_DOUBLE)
-DEFINE(float, AS_FLOAT)
+DEFINE(double, AS_DOUBLE, DBL)
+DEFINE(float, AS_FLOAT, FLT)
+
+HD_KERNEL static void find_signaling(const double *x, const float *y, int *found) {
+    size_t i = hd_global_id(0);
+    found[i] = issignaling(x[i]) + 2 * issignaling(y[i]);
+}
+
+TEST(signaling_nans_are_told_from_quiet_ones) {
+    double *x = allocate_zeros(HD_SHARED, 4 * sizeof *x);
+    float *y = allocate_zeros(HD_SHARED, 4 * sizeof *y);
+    int *found = allocate_zeros(HD_SHARED, 4 * sizeof *found);
+    x[0] = __builtin_nans(""), y[1] = __builtin_nansf(""), x[2] = y[2] = NAN, x[3] = y[3] = INFINITY;
+    hd_launch(queue, hd_range(4), find_signaling, x, y, found);
+    assert_ok(hd_wait(queue));
+    assert_memory_equal(found, ((int[]){1, 2, 0, 0}), 4 * sizeof *found);
+}
 
 HD_KERNEL static void compare_zeros(double *x, float *y) {
     size_t i = 2 * hd_global_id(0);

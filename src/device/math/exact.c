@@ -7,9 +7,10 @@
 #define BINARY(name, builtin) \
     real NAME(name)(real x, real y) { return builtin(x, y); }
 
-// Kernels always round to nearest.
+// Kernels always round to nearest. NaN and what does not fit, which each device would convert in its own way, give
+// the least integer, as on the host.
 #define TO_INTEGER(type, name, builtin) \
-    type NAME(name)(real x) { return (type)builtin(x); }
+    type NAME(name)(real x) { return magnitude(x) < power_of_two(63) ? (type)builtin(x) : INT64_MIN; }
 
 UNARY(sqrt, __builtin_elementwise_sqrt)
 UNARY(fabs, __builtin_elementwise_abs)
