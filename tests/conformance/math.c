@@ -8,6 +8,11 @@
 
 enum { COUNT = 8192 };
 
+// glibc's remainder gives some zeros the wrong sign, and its remquo does not.
+#ifndef HD_DEVICE_PASS
+#define remainder(x, y) remquo(x, y, &(int){0})
+#endif
+
 // X(name, expression), where F(f) is f or its float twin. They are evaluated in this order.
 // clang-format off
 #define FUNCTIONS(X, F)                                                                       \
