@@ -75,3 +75,16 @@ INLINE real horner(real x, const real *terms, int count) {
 // terms[0] + terms[1] x + terms[2] x² + …
 #define TERM_COUNT(terms) ((int)(sizeof(terms) / sizeof *(terms)))
 #define POLYNOMIAL(x, terms) horner(x, terms, TERM_COUNT(terms))
+
+INLINE real every_other(real x, const real *terms, int count) {
+    int last = (count - 1) / 2 * 2;
+    real sum = terms[last];
+#pragma clang loop unroll(full)
+    for (int i = last - 2; i >= 0; i -= 2) sum = fused(sum, x, terms[i]);
+    return sum;
+}
+
+// The same in half as many dependent steps, for a long polynomial. Its error is a little larger.
+#define SPLIT_POLYNOMIAL(x, terms)                                       \
+    fused(every_other((x) * (x), (terms) + 1, TERM_COUNT(terms) - 1), x, \
+          every_other((x) * (x), terms, TERM_COUNT(terms)))
