@@ -15,7 +15,7 @@ function rounded(value) { return sprintf(value >= 100 ? "%.0f" : value >= 10 ? "
 FILENAME == ARGV[1] {
     key = $1 SUBSEP $2 SUBSEP $3
     figures[key, ++count[key]] = $4 + 0
-    unit[$3] = $5
+    unit[$1, $3] = $5
     next
 }
 
@@ -28,9 +28,13 @@ function verdict(target, judged,    bound) {
 
 /^#/ { next }
 
-$2 == "geometric_mean" && ratios[$1] == rows[$1] {
-    mean = exp(logarithms[$1] / ratios[$1])
-    printf "| %s | geometric mean | | | %.3f | %s |\n", $1, mean, verdict($4, mean)
+$2 == "geometric_mean" {
+    if (ratios[$1] == rows[$1]) {
+        mean = exp(logarithms[$1] / ratios[$1])
+        printf "| %s | geometric mean | | | %.3f | %s |\n", $1, mean, verdict($4, mean)
+    }
+    ratios[$1] = rows[$1] = logarithms[$1] = 0
+    next
 }
 
 { rows[$1]++ }
@@ -47,12 +51,12 @@ $2 == "geometric_mean" && ratios[$1] == rows[$1] {
         name = names[i]
         key = sub(/^work:/, "", name) ? $1 SUBSEP "heddle" SUBSEP name : $1 SUBSEP name SUBSEP $2
         peers = peers (i > 1 ? ", " : "") name " " (key in count ? rounded(median(key)) : "not run")
-        if (key in count && (!best || (unit[$2] ~ /\/s$/) == (median(key) > best))) best = median(key)
+        if (key in count && (!best || (unit[$1, $2] ~ /\/s$/) == (median(key) > best))) best = median(key)
     }
     judged = $3 == "-" ? ours : best ? ours / best : ""
     if (best) {
         ratios[$1]++
         logarithms[$1] += log(judged)
     }
-    printf "| %s | %s | %s %s | %s | %s | %s |\n", $1, $2, rounded(ours), unit[$2], peers, best ? sprintf("%.3f", judged) : "", verdict($4, judged)
+    printf "| %s | %s | %s %s | %s | %s | %s |\n", $1, $2, rounded(ours), unit[$1, $2], peers, best ? sprintf("%.3f", judged) : "", verdict($4, judged)
 }

@@ -1,6 +1,6 @@
 #!/usr/bin/env bash
 # Runs Heddle and its peers in turns, and prints each figure beside its target.
-# usage: run.sh BUILD_FOLDER [gpu] [cpu] [opencl] [tools] [gpu_groups] [cpu_groups]
+# usage: run.sh BUILD_FOLDER [gpu] [cpu] [opencl] [tools] [gpu_groups] [cpu_groups] [gpu_math] [cpu_math]
 # ROUNDS (default 3) sets the turns, and WORKS limits the kernels. Every figure is kept in BUILD_FOLDER/bench/results.tsv.
 set -euo pipefail
 here=$(cd "$(dirname "$0")" && pwd)
@@ -39,6 +39,8 @@ bench_gpu() {
     in_turns gpu_turn
 }
 
+cpu_level() { "$build/bin/heddle" devices | awk '$1 == "cpu:0" { print $2 }'; }
+
 # A pack has clang's builds ready, for a machine without clang.
 clang_peer() {
     if has clang-22; then
@@ -47,8 +49,7 @@ clang_peer() {
         return
     fi
     local processor
-    for processor in $(gcc -march=native -Q --help=target | awk '$1 == "-march=" { print $2 }') \
-        $("$build/bin/heddle" devices | awk '$1 == "cpu:0" { print $2 }'); do
+    for processor in $(gcc -march=native -Q --help=target | awk '$1 == "-march=" { print $2 }') $(cpu_level); do
         [[ -x $out/with_clang_$processor ]] && echo "$out/with_clang_$processor" && return
     done
     return 0
@@ -147,7 +148,30 @@ bench_cpu_groups() {
     in_turns cpu_groups_turn true
 }
 
-sections=(gpu cpu opencl tools gpu_groups cpu_groups)
+gpu_math_turn() {
+    HEDDLE_DEVICE=cuda record gpu_math heddle "$out/math_heddle" gpu "${works[@]}"
+    ! has nvcc || record gpu_math nvcc "$out/math_cuda" gpu "${works[@]}"
+}
+
+bench_gpu_math() {
+    has_gpu || return 0
+    ! has nvcc || nvcc -O3 -arch=native "$here"/{math/with_cuda,peers/cuda_stream}.cu "$out/math_harness.o" -o "$out/math_cuda"
+    in_turns gpu_math_turn
+}
+
+# All have one thread, so that the figures are of the functions and not of the thread pools.
+cpu_math_turn() {
+    HEDDLE_DEVICE=cpu HEDDLE_NUM_THREADS=1 record cpu_math heddle "$out/math_heddle" cpu "${works[@]}"
+    record cpu_math sleef "$out/math_sleef_$(cpu_level)" cpu "${works[@]}"
+    record cpu_math glibc "$out/math_glibc" cpu "${works[@]}"
+}
+
+bench_cpu_math() {
+    gcc -O3 -march=native -fno-plt "$here/math/with_library.c" "$out/math_harness.o" -lm -o "$out/math_glibc"
+    in_turns cpu_math_turn
+}
+
+sections=(gpu cpu opencl tools gpu_groups cpu_groups gpu_math cpu_math)
 (($#)) || set -- "${sections[@]}"
 for section in "$@"; do
     [[ " ${sections[*]} " == *" $section "* ]] || { note "unknown section '$section'; the sections are ${sections[*]}" && exit 2; }
@@ -155,6 +179,7 @@ done
 : >"$results"
 gcc -O2 -c "$here/harness.c" -o "$out/harness.o"
 gcc -O2 -c "$here/groups/harness.c" -o "$out/groups_harness.o"
+gcc -O2 -c "$here/math/harness.c" -o "$out/math_harness.o"
 for section in "$@"; do "bench_$section"; done
 "$build/bin/heddle" devices
 echo
