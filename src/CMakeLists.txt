@@ -79,10 +79,12 @@ foreach(source IN LISTS sources)
     device_part(${name}_double "${source}" ${simplified})
     device_part(${name}_float "${source}" ${simplified} -DSINGLE_PRECISION -Wdouble-promotion -Wimplicit-float-conversion)
 endforeach()
+# x86-64 passes a pair of floats as a vector, and a loop that has one in it is not vectorised.
 add_custom_command(OUTPUT "${device_library}" DEPENDS ${parts} VERBATIM
                    COMMAND "${CMAKE_COMMAND}" -E make_directory "${PROJECT_BINARY_DIR}/lib/heddle"
                    COMMAND "${llvm_bindir}/llvm-link" ${parts} -o linked.bc
-                   COMMAND "${llvm_bindir}/opt" --strip-named-metadata --strip-debug linked.bc -o "${device_library}")
+                   COMMAND "${llvm_bindir}/opt" --strip-named-metadata --strip-debug -passes=scalarizer linked.bc
+                           -o "${device_library}")
 
 file(GLOB_RECURSE headers CONFIGURE_DEPENDS RELATIVE "${PROJECT_SOURCE_DIR}" "${PROJECT_SOURCE_DIR}/include/*.h")
 foreach(header IN LISTS headers)

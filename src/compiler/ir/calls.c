@@ -1,5 +1,7 @@
 #include "compiler/ir/calls.h"
 
+#include "compiler/ir/rare_paths.h"
+
 #include <llvm-c/Target.h>
 #include <string.h>
 
@@ -66,7 +68,7 @@ bool touches_no_memory(LLVMValueRef call) {
     LLVMAttributeRef memory = NULL;
     if (assembly_of(call) && !LLVMGetInlineAsmHasSideEffects(assembly_of(call)))
         memory = LLVMGetCallSiteEnumAttribute(call, LLVMAttributeFunctionIndex, kind_of("memory"));
-    else if (LLVMIsAIntrinsicInst(call))
+    else if (LLVMIsAIntrinsicInst(call) || calls_guard(call))
         memory = find_attribute(callee_of(call), LLVMAttributeFunctionIndex, "memory");
     return memory && LLVMGetEnumAttributeValue(memory) == 0;
 }

@@ -34,3 +34,7 @@ LLVMBasicBlockRef usual_successor(LLVMValueRef terminator) {
             return LLVMGetSuccessor(terminator, i);
     return NULL;
 }
+
+bool is_guard(LLVMValueRef function) { return starts_with(name_of(function), GUARD_PREFIX); }
+
+bool calls_guard(LLVMValueRef instruction) { return callee_of(instruction) && is_guard(callee_of(instruction)); }

@@ -8,3 +8,9 @@ void mark_rare(LLVMBasicBlockRef block);
 
 // The other successor of a terminator that has a rare one, or NULL.
 LLVMBasicBlockRef usual_successor(LLVMValueRef terminator);
+
+// The functions that passes/guard_rare_calls.h describes.
+#define GUARD_PREFIX "hd.guard."
+enum { GUARD_IS_NEEDED, GUARD_OTHERWISE, GUARD_ARGUMENTS };
+bool is_guard(LLVMValueRef function);
+bool calls_guard(LLVMValueRef instruction);

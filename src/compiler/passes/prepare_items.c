@@ -2,6 +2,7 @@
 #include "compiler/passes/check_items.h"
 #include "compiler/passes/debugging.h"
 #include "compiler/passes/function_tables.h"
+#include "compiler/passes/guard_rare_calls.h"
 #include "compiler/passes/lower_messages.h"
 #include "compiler/passes/passes.h"
 
@@ -13,6 +14,7 @@ void prepare_items(LLVMModuleRef module, kernel_list kernels, const char *librar
     neutralize(module);
     dump_module(module, "isolated");
     check_kernels(module, kernels, target);
+    guard_rare_calls(module);
     make_items(module, kernels);
     finish_messages(module, kernels);
     check_items(module, kernels, target);

@@ -23,7 +23,7 @@ typedef int64_t signed_word;
 
 // A path that few arguments take: `if (UNLIKELY(test)) return rare(x);`. It stays a call, which a vectorised loop makes
 // only for the lanes that need it. So it takes and gives plain numbers, and may hold loops and tables.
-#define RARE static __attribute__((const, cold, noinline))
+#define RARE static __attribute__((const, cold, noinline, section("heddle_rare")))
 #define UNLIKELY(condition) __builtin_expect(condition, 0)
 
 enum { FRACTION_BITS = BY_PRECISION(23, 52), BIAS = BY_PRECISION(127, 1023), WORD_BITS = BY_PRECISION(32, 64) };

@@ -5,6 +5,7 @@
 #include "compiler/passes/local_memory.h"
 #include "compiler/passes/sanitize.h"
 #include "compiler/targets/cpu/entries.h"
+#include "compiler/targets/cpu/vector_guards.h"
 #include "compiler/targets/cpu/vector_report.h"
 #include "compiler/targets/target.h"
 
@@ -82,8 +83,10 @@ image_list lower_for_cpu(const target_job *job) {
         set_processor(copy, each);
         APPEND(images, name_entries(copy, each, traits, job->kernels.count));
         LLVMTargetMachineRef machine = create_machine(LLVMGetTarget(copy), each->name, "");
+        offer_vector_guards(copy);
         report_vectors(job->kernels, copy, &images.items[images.count - 1], optimization(), machine);
         run_passes(copy, optimization(), machine);
+        finish_vector_guards(copy);
         FOR_EACH_FUNCTION (function, copy)
             if (is_described_entry(function)) tell_copies_apart(function);
         if (all)

@@ -2,6 +2,7 @@
 
 #include "compiler/ir/build.h"
 #include "compiler/passes/device_constants.h"
+#include "compiler/passes/guard_rare_calls.h"
 #include "compiler/passes/local_memory.h"
 #include "compiler/passes/lockstep.h"
 
@@ -201,6 +202,8 @@ static hd_kernel_traits build_entries(const kernel *of, const gpu_dialect *diale
 hd_kernel_traits *build_gpu_entries(kernel_list kernels, const gpu_dialect *dialect) {
     hd_kernel_traits *traits = NEW_ARRAY(hd_kernel_traits, kernels.count);
     for (size_t k = 0; k < kernels.count; k++) traits[k] = build_entries(&kernels.items[k], dialect);
-    delete_locals(LLVMGetGlobalParent(kernels.items[0].item));
+    LLVMModuleRef module = LLVMGetGlobalParent(kernels.items[0].item);
+    delete_locals(module);
+    release_guards(module);
     return traits;
 }

@@ -6,6 +6,7 @@
 #include "compiler/targets/nvptx/circles.h"
 #include "compiler/targets/nvptx/dialect.h"
 #include "compiler/targets/nvptx/lines.h"
+#include "compiler/targets/nvptx/literals.h"
 #include "compiler/targets/nvptx/ptxas.h"
 #include "compiler/targets/nvptx/respell.h"
 #include "compiler/targets/target.h"
@@ -38,6 +39,7 @@ image_list lower_for_nvptx(const target_job *job) {
     describe_gpu_entries(job->module, job->kernels, traits);
     verify_module(job->module, "entries");
     run_passes(job->module, "default<O3>", machine);
+    pool_literals(job->module);
     dump_module(job->module, "optimized");
 
     // With DWARF in it, PTX counts as built for debugging, which ptxas refuses to optimise.
