@@ -38,3 +38,7 @@ LLVMBasicBlockRef usual_successor(LLVMValueRef terminator) {
 bool is_guard(LLVMValueRef function) { return starts_with(name_of(function), GUARD_PREFIX); }
 
 bool calls_guard(LLVMValueRef instruction) { return callee_of(instruction) && is_guard(callee_of(instruction)); }
+
+const char *vector_guard_name(LLVMValueRef guard, unsigned lanes, bool is_masked) {
+    return format("hd.vector%u%s.%s", lanes, is_masked ? ".masked" : "", name_of(guard));
+}

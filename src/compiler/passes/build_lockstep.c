@@ -1,6 +1,7 @@
 #include "compiler/ir/build.h"
 #include "compiler/ir/rare_paths.h"
 #include "compiler/passes/lockstep.h"
+#include "compiler/passes/widen.h"
 
 #include <llvm-c/DebugInfo.h>
 
@@ -201,8 +202,32 @@ static const memory_access *access_made_by(const lockstep_plan *plan, LLVMValueR
     return NULL;
 }
 
+static void load_as_vector(const lockstep *state, pack_values *pack, const memory_access *load, const stream *along) {
+    LLVMValueRef start = state->stream_starts[along - state->plan->streams.items];
+    int64_t distance = load->offset - along->aligned_offset;
+    LLVMValueRef vector = LLVMBuildLoad2(ir.builder, LLVMVectorType(LLVMTypeOf(load->instruction), pack->count),
+                                         offset_pointer(start, int64(distance)), "");
+    LLVMSetAlignment(vector, alignment_at(pack_alignment(along, state->how), distance));
+    set_vector(pack, load->instruction, vector);
+}
+
+// What is the same in all lanes is left to be hoisted.
+static bool take_as_vector(const lockstep *state, pack_values *pack, LLVMValueRef step) {
+    progression change = progression_of(state->plan->analysis, step);
+    if (change.is_linear && !change.stride) return false;
+    const memory_access *access = access_made_by(state->plan, step);
+    if (!access) return widen(pack, step);
+    const stream *along = stream_of(state->plan, access);
+    if (!along || !is_real(LLVMTypeOf(step)) || !is_contiguous(access)) return false;
+    load_as_vector(state, pack, access, along);
+    return true;
+}
+
 static void finish_lockstep(const lockstep *state) {
+    pack_values pack = {.count = state->how.lanes, .lanes = state->lanes};
     FOR_EACH (step, state->plan->steps) {
+        if (state->how.computes_in_vectors && LLVMTypeOf(*step) != ir.void_type && take_as_vector(state, &pack, *step))
+            continue;
         const memory_access *access = state->stream_starts ? access_made_by(state->plan, *step) : NULL;
         const stream *along = access ? stream_of(state->plan, access) : NULL;
         if (along)

@@ -32,6 +32,7 @@ typedef struct {
     unsigned lanes;
     unsigned alignment; // of a full vector access
     bool aligns_loads;
+    bool computes_in_vectors;
     bool bypasses_cache; // in stores, all of which must be contiguous
 } packing;
 

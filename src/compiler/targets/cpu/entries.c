@@ -34,7 +34,7 @@ static LLVMValueRef build_plain_entry(const item_analysis *analysis) {
 // The vectoriser gives up at an assertion's slow path. In lockstep, whole packs of items pass it with one test.
 static LLVMValueRef build_plain_entry_in_packs(const lockstep_plan *plan) {
     const kernel *of = plan->analysis->of;
-    LLVMValueRef packed = build_packed(plan, (packing){PACK_LANES, .alignment = 1});
+    LLVMValueRef packed = build_packed(plan, (packing){PACK_LANES, .alignment = 1, .computes_in_vectors = true});
     LLVMValueRef entry = begin_cpu_entry(of, HD_ENTRY_PLAIN);
     row_walk row = begin_rows(entry);
     counted_loop packs = begin_loop(row.first, row.end, int64(PACK_LANES));
@@ -83,7 +83,7 @@ static void run_plainly(LLVMValueRef plain_entry, const row_walk *row, LLVMValue
 
 // Writes whole lines around the cache, and leaves the ragged ends of each row to the plain entry.
 static void build_streaming_entry(const lockstep_plan *plan, unsigned lanes, LLVMValueRef plain_entry) {
-    packing how = {lanes, CACHE_LINE, .aligns_loads = false, .bypasses_cache = true};
+    packing how = {lanes, CACHE_LINE, .computes_in_vectors = true, .bypasses_cache = true};
     LLVMValueRef find_lead = build_lead_finder(plan, how), packed = build_packed(plan, how);
     row_walk row = begin_rows(begin_cpu_entry(plan->analysis->of, HD_ENTRY_WIDE));
 

@@ -4,13 +4,9 @@
 #include "compiler/ir/rare_paths.h"
 #include "compiler/passes/guard_rare_calls.h"
 
+#include <string.h>
+
 #define KEEPER "hd.vector_guards" // refers to them, so that they last until the vectorisers have run
-
-enum { MOST_LANES = 16 };
-
-static const char *variant_name(LLVMValueRef guard, unsigned lanes, bool is_masked) {
-    return format("hd.vector%u%s.%s", lanes, is_masked ? ".masked" : "", name_of(guard));
-}
 
 // The mask is the last parameter.
 static LLVMValueRef declare_variant(LLVMValueRef guard, unsigned lanes, bool is_masked) {
@@ -18,8 +14,10 @@ static LLVMValueRef declare_variant(LLVMValueRef guard, unsigned lanes, bool is_
     LLVMTypeRef *types = NEW_ARRAY(LLVMTypeRef, count + 1);
     for (unsigned i = 0; i < count; i++) types[i] = LLVMVectorType(LLVMTypeOf(LLVMGetParam(guard, i)), lanes);
     types[count] = types[GUARD_IS_NEEDED];
-    LLVMValueRef variant = LLVMAddFunction(LLVMGetGlobalParent(guard), variant_name(guard, lanes, is_masked),
-                                           LLVMFunctionType(types[GUARD_OTHERWISE], types, count + is_masked, false));
+    const char *name = vector_guard_name(guard, lanes, is_masked); // a pack may call it already
+    LLVMValueRef variant =
+        LLVMGetOrInsertFunction(LLVMGetGlobalParent(guard), name, strlen(name),
+                                LLVMFunctionType(types[GUARD_OTHERWISE], types, count + is_masked, false));
     static const char *const traits[] = {"nounwind", "memory", "willreturn"};
     for (size_t i = 0; i < COUNT_OF(traits); i++) add_attribute(variant, LLVMAttributeFunctionIndex, traits[i], 0);
     return variant;
@@ -32,11 +30,11 @@ void offer_vector_guards(LLVMModuleRef module) {
         APPEND(kept, guard);
         strings variants = {0}, kinds = {0};
         for (unsigned i = 0; i < LLVMCountParams(guard); i++) ADD(kinds, "v");
-        for (unsigned lanes = 2; lanes <= MOST_LANES; lanes *= 2)
+        for (unsigned lanes = 2; lanes <= MOST_GUARD_LANES; lanes *= 2)
             for (int is_masked = 0; is_masked < 2; is_masked++) {
                 APPEND(kept, declare_variant(guard, lanes, is_masked));
                 ADD(variants, format("_ZGV_LLVM_%c%u%s_%s(%s)", is_masked ? 'M' : 'N', lanes, join(kinds, ""),
-                                     name_of(guard), variant_name(guard, lanes, is_masked)));
+                                     name_of(guard), vector_guard_name(guard, lanes, is_masked)));
             }
         set_string_attribute(guard, "vector-function-abi-variant", join(variants, ","));
     }
@@ -94,9 +92,9 @@ void finish_vector_guards(LLVMModuleRef module) {
     if (!keeper) return;
     LLVMDeleteGlobal(keeper);
     FOR_EACH_FUNCTION (guard, module)
-        for (unsigned lanes = 2; is_guard(guard) && lanes <= MOST_LANES; lanes *= 2)
+        for (unsigned lanes = 2; is_guard(guard) && lanes <= MOST_GUARD_LANES; lanes *= 2)
             for (int is_masked = 0; is_masked < 2; is_masked++)
-                define_variant(guard, LLVMGetNamedFunction(module, variant_name(guard, lanes, is_masked)), lanes);
+                define_variant(guard, LLVMGetNamedFunction(module, vector_guard_name(guard, lanes, is_masked)), lanes);
     release_guards(module);
     run_passes(module, "globaldce,always-inline,globaldce", NULL);
 }

@@ -1,5 +1,5 @@
-// Vector forms of the guards of guard_rare_calls.h. One tests all its lanes at once, and calls the RARE function for each
-// that needs it.
+// Vector forms of the guards of guard_rare_calls.h. One tests all its lanes at once, and calls the RARE function for
+// each that needs it.
 #pragma once
 
 #include "compiler/ir/ir.h"

@@ -1,5 +1,6 @@
-// An instruction has room for a double's upper half. For sm_90, ptxas builds any other double with two moves, at each use,
-// so a polynomial spends two thirds of its time on them. One from constant memory is one load, which leaves a loop.
+// An instruction has room for a double's upper half. For sm_90, ptxas builds any other double with two moves, at each
+// use, so a polynomial spends two thirds of its time on them. One from constant memory is one load, which leaves a
+// loop.
 #include "compiler/targets/nvptx/literals.h"
 
 #include "compiler/ir/build.h"
