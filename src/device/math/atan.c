@@ -9,11 +9,11 @@ INLINE real plus_arctangent(real base, real lesser, real greater) {
     pair run = fused_near(turn, lesser, greater);
     base = fused(turn, 2 * atan_of_half, base);
 
-    real inverse = 1 / run.high, slope = rise * inverse, square = slope * slope;
+    // The slope is rounded to what the sum holds exactly. The division's remainder makes up for that too.
+    real inverse = 1 / run.high, sum = fused(rise, inverse, base), slope = sum - base, square = slope * slope;
     real remainder = fused(-slope, run.low, fused(-slope, run.high, rise));
-    pair sum = ordered_sum(base, slope);
-    real low = fused(remainder, inverse, fused(base, unit_excess, sum.low));
-    return sum.high + fused(slope * square, POLYNOMIAL(square, atan_terms), low);
+    real low = fused(remainder, inverse, base * unit_excess);
+    return sum + fused(slope * square, POLYNOMIAL(square, atan_terms), low);
 }
 
 real NAME(atan)(real x) {
@@ -22,23 +22,27 @@ real NAME(atan)(real x) {
     return with_sign_of(plus_arctangent(is_steep ? -right_angle : 0, is_steep ? 1 : size, is_steep ? size : 1), x);
 }
 
-// The angle of a point, or its negative, is this plus the arctangent of its lesser coordinate over its greater.
-INLINE real octant_base(real x, bool is_steep) {
-    real if_flat = has_sign(x) ? -2 * right_angle : 0;
-    return is_steep ? times_sign_of(-right_angle, x) : if_flat;
+// The angle of a point, or its negative, is base + atan(lesser / greater).
+typedef struct {
+    real base, lesser, greater;
+} octant;
+
+INLINE octant octant_of(real y, real x) {
+    bool is_steep = magnitude(y) > magnitude(x);
+    real side = with_sign_of(right_angle, x);
+    return (octant){is_steep ? -side : side - right_angle, magnitude(is_steep ? x : y), magnitude(is_steep ? y : x)};
 }
 
-RARE real plus_arctangent_of_huge(real base, real lesser, real greater) {
-    if (is_infinite(greater)) return plus_arctangent(base, is_infinite(lesser) ? 1 : lesser * 0, 1);
-    return plus_arctangent(base, lesser / 8, greater / 8);
+RARE real angle_of_far_point(real y, real x) {
+    octant at = octant_of(y, x);
+    if (is_infinite(at.greater)) return plus_arctangent(at.base, is_infinite(at.lesser) ? 1 : at.lesser * 0, 1);
+    return plus_arctangent(at.base, at.lesser / 8, at.greater / 8);
 }
 
 real NAME(atan2)(real y, real x) {
-    bool is_steep = magnitude(y) > magnitude(x);
-    real lesser = magnitude(is_steep ? x : y), greater = magnitude(is_steep ? y : x), base = octant_base(x, is_steep);
-    if (UNLIKELY(greater >= BY_PRECISION(0x1p74F, 0x1p911)))
-        return with_sign_of(plus_arctangent_of_huge(base, lesser, greater), y);
+    octant at = octant_of(y, x);
+    if (UNLIKELY(at.greater >= BY_PRECISION(0x1p74F, 0x1p911))) return with_sign_of(angle_of_far_point(y, x), y);
     // Scaled up, not even subnormals make the division's remainder underflow. The addend changes only a zero.
     real scale = BY_PRECISION(0x1p50F, 0x1p109);
-    return with_sign_of(plus_arctangent(base, lesser * scale, fused(greater, scale, LEAST_NORMAL)), y);
+    return with_sign_of(plus_arctangent(at.base, at.lesser * scale, fused(at.greater, scale, LEAST_NORMAL)), y);
 }

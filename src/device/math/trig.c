@@ -1,34 +1,18 @@
 // The sine, cosine and tangent.
 #include "device/math/trig_reduction.h"
 
-// Up to π/4 the two have one form, with the terms of each for T:
-//     sin r = r - r³ T(r²)        cos r = 1 - r (r/2 - r³ T(r²))
+// The chord 2 sin(r/2) gives the cosine as 1 - chord²/2, so one polynomial serves both and no terms need choosing.
+// The worst case is the cosine of π/4: 0.5 ULP from the last rounding, 0.39 from the chord's, and 0.09 from all else.
 INLINE real sine_or_cosine(pair r, bool is_cosine) {
-    real square = r.high * r.high, sum = 0;
-#pragma clang loop unroll(full)
-    for (int i = TERM_COUNT(sine_terms) - 1; i >= 0; i--) {
-        real term = is_cosine ? cosine_terms[i] : sine_terms[i];
-        sum = i == TERM_COUNT(sine_terms) - 1 ? term : fused(sum, square, term);
-    }
-    real excess = fused(r.high * square, sum, -r.low); // subtracted, for the sine of -0
-    real odd = fused(r.high, is_cosine ? (real)0.5 : 1, -excess);
-    return is_cosine ? fused(-r.high, odd, 1) : odd;
+    real square = r.high * r.high;
+    if (is_cosine) square /= 4;
+    real excess = fused(r.high * square, POLYNOMIAL(square, sine_terms), -r.low); // subtracted, for the sine of -0
+    real sine_or_chord = r.high - excess;
+    return is_cosine ? fused(sine_or_chord / -2, sine_or_chord, 1) : sine_or_chord;
 }
 
 INLINE real with_sine_sign(real x, word quadrant) { return times_sign_of(x, from_bits(quadrant << (WORD_BITS - 2))); }
-
-// From both functions of the rest.
-INLINE real sine_from_both(pair rest, word quadrant) {
-    real sine = sine_or_cosine(rest, false), cosine = sine_or_cosine(rest, true);
-    return with_sine_sign(quadrant & 1 ? cosine : sine, quadrant);
-}
-
-// The same bits either way. In float a second polynomial costs a GPU less than choosing the terms; in double, more.
-INLINE real sine_of(angle a) {
-    return BY_PRECISION(sine_from_both(a.rest, a.quadrant),
-                        with_sine_sign(sine_or_cosine(a.rest, a.quadrant & 1), a.quadrant));
-}
-
+INLINE real sine_of(angle a) { return with_sine_sign(sine_or_cosine(a.rest, a.quadrant & 1), a.quadrant); }
 INLINE real cosine_of(angle a) { return sine_of((angle){a.quadrant + 1, a.rest}); }
 
 RARE real huge_sine(real x) { return sine_of(huge_reduced(x)); }
@@ -46,7 +30,9 @@ real NAME(cos)(real x) {
 
 void NAME(sincos)(real x, real *sine, real *cosine) {
     angle a = reduced(x);
-    real s = sine_from_both(a.rest, a.quadrant), c = sine_from_both(a.rest, a.quadrant + 1);
+    real of_rest = sine_or_cosine(a.rest, false), of_complement = sine_or_cosine(a.rest, true);
+    real s = with_sine_sign(a.quadrant & 1 ? of_complement : of_rest, a.quadrant);
+    real c = with_sine_sign(a.quadrant & 1 ? of_rest : of_complement, a.quadrant + 1);
     if (UNLIKELY(is_huge_angle(x))) {
         s = huge_sine(x);
         c = huge_cosine(x);

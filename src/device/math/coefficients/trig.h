@@ -18,11 +18,11 @@ static const real two_over_pi = 0x1.45f306dc9c883p-1;
 static const pair half_pi = {0x1.921fb54442d18p0, 0x1.1a62633145c07p-54};
 static const real half_pi_parts[] = {0x1.921fb54442d18p0, 0x1.1a62633145c07p-54, -0x1.f1976b7ed8fbcp-110};
 // The relative error is under 2^-57.
-static const real sine_terms[] = {0x1.5555555555548p-3,   -0x1.111111110f73ap-7, 0x1.a01a019bec368p-13,
-                                  -0x1.71de35596d97cp-19, 0x1.ae5e5p-26,         -0x1.5d8cfp-33};
+static const real sine_terms[] = {0x1.5555555555548p-3,   -0x1.111111110f75fp-7, 0x1.a01a019bf28c3p-13,
+                                  -0x1.71de355f7ad0fp-19, 0x1.ae5e54de04171p-26, -0x1.5d8e583efe27ep-33};
 // The relative error is under 2^-63.
-static const real cosine_terms[] = {0x1.555555555554bp-5,   -0x1.6c16c16c1503fp-10, 0x1.a01a019c95878p-16,
-                                    -0x1.27e4f7f726189p-22, 0x1.1ee9ep-29,          -0x1.8fa8dp-37};
+static const real cosine_terms[] = {0x1.555555555554bp-5,   -0x1.6c16c16c15018p-10, 0x1.a01a019c8f938p-16,
+                                    -0x1.27e4f7f1ed321p-22, 0x1.1ee9dc1146a9p-29,   -0x1.8fa6a794a6fa6p-37};
 static const word two_over_pi_bits[] = {0,
                                         11743562013128004905U,
                                         18169587780923219392U,
