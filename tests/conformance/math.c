@@ -137,6 +137,50 @@ static bool is_same(double a, double b) { return isnan(a) ? isnan(b) : a == b &&
 DEFINE(double, AS_DOUBLE, DBL)
 DEFINE(float, AS_FLOAT, FLT)
 
+#define MISFITS(X) X(NAN) X(-NAN) X(INFINITY) X(-INFINITY) X(0x1p63F) X(-0x1.000002p63F) X(0x1p64F) X(FLT_MAX)
+#define LISTED(x) x,
+#define COUNT_LEAST(F, x)                                                                    \
+    ((F(lround)(x) == LONG_MIN) + (F(llround)(x) == LLONG_MIN) + (F(lrint)(x) == LONG_MIN) + \
+     (F(llrint)(x) == LLONG_MIN))
+#define PLUS_LEAST(x) +COUNT_LEAST(AS_FLOAT, x) + COUNT_LEAST(AS_DOUBLE, x)
+
+HD_KERNEL static void round_misfits(const float *x, int *least) {
+    size_t i = hd_global_id(0);
+    least[i] = PLUS_LEAST(x[i]);
+}
+
+HD_KERNEL static void round_constant_misfits(int *least) { *least = MISFITS(PLUS_LEAST); }
+
+TEST(what_does_not_fit_rounds_to_the_least_long) {
+    enum { ITEMS = 100, FUNCTION_COUNT = 8 };
+    static const float misfits[] = {MISFITS(LISTED)};
+    float *x = allocate_zeros(HD_SHARED, ITEMS * sizeof *x);
+    int *least = allocate_zeros(HD_SHARED, (ITEMS + 1) * sizeof *least);
+    for (size_t i = 0; i < ITEMS; i++) x[i] = misfits[i % COUNT_OF(misfits)];
+    hd_launch(queue, hd_range(ITEMS), round_misfits, x, least);
+    hd_launch(queue, hd_range(1), round_constant_misfits, least + ITEMS);
+    assert_ok(hd_wait(queue));
+    for (size_t i = 0; i < ITEMS; i++) assert_int_equal(least[i], FUNCTION_COUNT);
+    assert_int_equal(least[ITEMS], FUNCTION_COUNT * COUNT_OF(misfits));
+}
+
+#define WITHOUT_EXPONENT(X) X(0.0F) X(-0.0F) X(NAN) X(INFINITY) X(-INFINITY)
+#define STORE_EXPONENTS(constant) \
+    *out++ = ilogbf(*x), *out++ = ilogb(*x++), *out++ = ilogbf(constant), *out++ = ilogb(constant);
+
+HD_KERNEL static void find_missing_exponents(const float *x, int *out){WITHOUT_EXPONENT(STORE_EXPONENTS)}
+
+TEST(ilogb_marks_what_has_no_exponent) {
+    enum { WAYS = 4 };
+    static const float arguments[] = {WITHOUT_EXPONENT(LISTED)};
+    static const int marks[] = {FP_ILOGB0, FP_ILOGB0, FP_ILOGBNAN, INT_MAX, INT_MAX};
+    float *x = memcpy(allocate_zeros(HD_SHARED, sizeof arguments), arguments, sizeof arguments);
+    int *found = allocate_zeros(HD_SHARED, WAYS * sizeof marks);
+    hd_launch(queue, hd_range(1), find_missing_exponents, x, found);
+    assert_ok(hd_wait(queue));
+    for (size_t i = 0; i < WAYS * COUNT_OF(marks); i++) assert_int_equal(found[i], marks[i / WAYS]);
+}
+
 HD_KERNEL static void find_signaling(const double *x, const float *y, int *found) {
     size_t i = hd_global_id(0);
     found[i] = issignaling(x[i]) + 2 * issignaling(y[i]);
