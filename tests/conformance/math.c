@@ -142,7 +142,7 @@ DEFINE(float, AS_FLOAT, FLT)
 #define COUNT_LEAST(F, x)                                                                    \
     ((F(lround)(x) == LONG_MIN) + (F(llround)(x) == LLONG_MIN) + (F(lrint)(x) == LONG_MIN) + \
      (F(llrint)(x) == LLONG_MIN))
-#define PLUS_LEAST(x) +COUNT_LEAST(AS_FLOAT, x) + COUNT_LEAST(AS_DOUBLE, x)
+#define PLUS_LEAST(x) +COUNT_LEAST(AS_FLOAT, x) + COUNT_LEAST(AS_DOUBLE, (double)(x))
 
 HD_KERNEL static void round_misfits(const float *x, int *least) {
     size_t i = hd_global_id(0);
@@ -166,7 +166,7 @@ TEST(what_does_not_fit_rounds_to_the_least_long) {
 
 #define WITHOUT_EXPONENT(X) X(0.0F) X(-0.0F) X(NAN) X(INFINITY) X(-INFINITY)
 #define STORE_EXPONENTS(constant) \
-    *out++ = ilogbf(*x), *out++ = ilogb(*x++), *out++ = ilogbf(constant), *out++ = ilogb(constant);
+    *out++ = ilogbf(*x), *out++ = ilogb((double)*x++), *out++ = ilogbf(constant), *out++ = ilogb((double)(constant));
 
 HD_KERNEL static void find_missing_exponents(const float *x, int *out){WITHOUT_EXPONENT(STORE_EXPONENTS)}
 
