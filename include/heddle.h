@@ -10,6 +10,7 @@
 #include "heddle/constant.h"
 #include "heddle/device.h"
 #include "heddle/event.h"
+#include "heddle/extra_math.h"
 #include "heddle/group.h"
 #include "heddle/kernel.h"
 #include "heddle/launch.h"

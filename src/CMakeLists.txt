@@ -17,6 +17,7 @@ sources_in(sources runtime)
 add_library(heddle_runtime OBJECT ${sources})
 # So that AddressSanitizer can follow an allocation back to the program's own line.
 target_compile_options(heddle_runtime PRIVATE -fno-omit-frame-pointer)
+set_source_files_properties(runtime/extra_math.c PROPERTIES COMPILE_OPTIONS -fno-math-errno) # or it would need libm
 target_include_directories(heddle_runtime SYSTEM PUBLIC "${HEDDLE_OPENCL_INCLUDE}")
 target_link_libraries(heddle_runtime PUBLIC heddle_image Threads::Threads ${CMAKE_DL_LIBS})
 

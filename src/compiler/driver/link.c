@@ -18,12 +18,13 @@ static bool is_header(const input *file) {
     return file->language ? ends_with(file->language, "-header") : ends_with(file->path, ".h");
 }
 
-// A program that does not use the runtime does not need it. Kernels for CPUs without FMA call libm's.
+// A program that does not use the runtime does not need it. libm is for the host's copies of kernels' helpers, and
+// comes first so that its sinpi and the like win over the runtime's.
 static strings runtime_flags(void) {
     strings flags = {0};
     const char *folder = installed_path("lib");
-    ADD(flags, format("-L%s", folder), "-Xlinker", "-rpath", "-Xlinker", folder, "-Wl,--push-state,--as-needed",
-        "-lheddle", "-lm", "-Wl,--pop-state");
+    ADD(flags, format("-L%s", folder), "-Xlinker", "-rpath", "-Xlinker", folder, "-Wl,--push-state,--as-needed", "-lm",
+        "-lheddle", "-Wl,--pop-state");
     return flags;
 }
 

@@ -27,11 +27,11 @@ static bool is_declared_by_system(LLVMValueRef function) {
     return starts_with(place, "/usr/include/") || strstr(place, "/lib/clang/");
 }
 
-// The search of libm goes on into libc.
+// The search of libm goes on into libc. An old libm lacks some of the device library's functions.
 static bool is_hosts_own(LLVMValueRef function) {
     const char *name = name_of(function);
-    return is_one_of(name, "hd_* __* llvm.*") || dlsym(dlopen(LIBM_SO, RTLD_LAZY), name) ||
-           is_declared_by_system(function);
+    return is_one_of(name, "hd_* __* llvm.* rsqrt rsqrtf sinpi sinpif cospi cospif") ||
+           dlsym(dlopen(LIBM_SO, RTLD_LAZY), name) || is_declared_by_system(function);
 }
 
 void defer_calls(LLVMModuleRef module) {
