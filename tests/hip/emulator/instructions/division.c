@@ -37,8 +37,19 @@ static double scale(const format *of, double value, double denominator, double n
     return stored_exponent(of, numerator) <= of->fraction_width + 1 ? up : value;
 }
 
+// An inexact sum gets an odd last digit, so that rounding it again does no harm.
+static wide odd_sum(wide a, wide b) {
+    union {
+        wide value;
+        __int128 bits;
+    } sum = {a + b};
+    wide of_b = sum.value - a, error = (a - (sum.value - of_b)) + (b - of_b);
+    if (error < 0 || error > 0) sum.bits = (sum.bits - ((error < 0) != (sum.value < 0))) | 1;
+    return sum.value;
+}
+
 static wide unscale(const format *of, double a, double b, double quotient) {
-    return ((wide)a * b + quotient) * ldexp(1, fabs(quotient) >= 1 ? of->step : -of->step);
+    return odd_sum((wide)a * b, quotient) * ldexp(1, fabs(quotient) >= 1 ? of->step : -of->step);
 }
 
 static double fix_up(const format *of, double quotient, double denominator, double numerator) {

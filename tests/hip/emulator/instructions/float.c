@@ -24,6 +24,9 @@ static u64 half_towards_zero(f32 a) { return from_f16(a) - (fabs(as_f16(from_f16
 // The approximations on f32 take and give no subnormals.
 static f32 flush(double a) { return fabs(a) < FLT_MIN ? copysignf(0, (f32)a) : (f32)a; }
 
+// Of a number of turns. Beyond 256 of them, the hardware takes none.
+static double angle_of(f32 turns) { return isfinite(turns) && fabsf(turns) > 256 ? 0 : 2 * M_PI * remainder(turns, 1); }
+
 // clang-format off
 #define ARITHMETIC(T, below_one)                           \
     BINARY(v_add_##T, T, a + b)                            \
@@ -79,6 +82,8 @@ UNARY(v_rsq_f32,       f32, flush(1 / sqrt((double)flush(a))))
 UNARY(v_sqrt_f32,      f32, sqrtf(flush(a)))
 UNARY(v_exp_f32,       f32, flush(exp2((double)a)))
 UNARY(v_log_f32,       f32, log2f(flush(a)))
+UNARY(v_sin_f32,       f32, flush(sin(angle_of(a))))
+UNARY(v_cos_f32,       f32, flush(cos(angle_of(a))))
 UNARY(v_rcp_f64,       f64, 1 / a)
 UNARY(v_rsq_f64,       f64, 1 / sqrt(a))
 UNARY(v_sqrt_f64,      f64, sqrt(a))
