@@ -91,8 +91,7 @@ test_what_the_c_library_has_and_devices_lack() {
     rejected_body errno.h '*p = errno;' "uses errno"
     rejected_body ctype.h '*p = isdigit(*p);' "<ctype.h>"
     rejected_body setjmp.h 'jmp_buf at; *p = setjmp(at);' "setjmp or longjmp"
-    rejected_body math.h '*f = tgammaf(*f);' "calls 'tgammaf'"
-    rejected_body math.h '*f = __builtin_elementwise_sin(*f);' "calls 'sinf'"
+    rejected_body math.h '*f = j0f(*f);' "calls 'j0f', which devices do not have"
 }
 
 test_what_the_language_has_and_devices_lack() {

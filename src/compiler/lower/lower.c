@@ -40,8 +40,8 @@ void lower_host(const char *prefix) {
 }
 
 // None if a call must wait for the link. The kernels are checked all the same.
-static image_list build_images(const target_job *job, const char *library) {
-    prepare_items(job->module, job->kernels, library, job->target);
+static image_list build_images(const target_job *job) {
+    prepare_items(job->module, job->kernels, job->library, job->target);
     if (has_deferred_calls(job->module)) return (image_list){0};
     slot_list slots = lower_constants(job->module, job->kernels);
     image_list images = targets[job->target.architecture->family](job);
@@ -67,7 +67,7 @@ void lower_device(const char *prefix, const char *library, hd_target wanted, str
             if (container.functions[f].is_weak)
                 yield_definition(LLVMGetNamedFunction(module, container.functions[f].name));
         isolate_kernels(module, kernels);
-        images = build_images(&(target_job){module, kernels, wanted, options, prefix}, library);
+        images = build_images(&(target_job){module, kernels, wanted, options, prefix, library});
     }
     write_images(prefix, container, images);
 }
@@ -78,5 +78,5 @@ void lower_linked(const char *prefix, const char *library, container_list units,
     kernel_list kernels;
     LLVMModuleRef module = link_functions(units, unit, wanted, &kernels);
     write_images(prefix, describe_file(module, kernels),
-                 build_images(&(target_job){module, kernels, wanted, options, prefix}, library));
+                 build_images(&(target_job){module, kernels, wanted, options, prefix, library}));
 }

@@ -10,6 +10,7 @@
 #include <string.h>
 
 #define COMPLAINT "heddle.complaint"
+#define OPENCL_APPROXIMATIONS "_Z10native_* _Z11native_* _Z12native_*"
 #define HOST_CODE "uses the host processor's assembly or intrinsics; guard them with #ifndef HD_DEVICE_PASS"
 
 // Those that every target can translate.
@@ -80,6 +81,7 @@ static const char *complain_of_call(LLVMValueRef call, hd_family_id family) {
     LLVMValueRef callee = callee_of(call);
     if (is_x86_wrapper(callee)) return HOST_CODE;
     if (is_target_code(call) || calls_intrinsic(call, portable_intrinsics)) return complain_of_declaration(call);
+    if (family == HD_FAMILY_SPIRV && is_one_of(name_of(callee), OPENCL_APPROXIMATIONS)) return NULL;
     if (!LLVMIsDeclaration(callee) || is_marker(callee) || is_deferred(callee) || belongs_to_sanitizer(callee))
         return NULL;
     return complaint_of_absence(callee) ? complaint_of_absence(callee) : complain_of_function(name_of(callee));
@@ -131,7 +133,6 @@ const char *complaint_about(LLVMValueRef instruction, hd_family_id family) {
     if (left) return LLVMGetMDString(LLVMGetOperand(left, 0), &length);
     if (complain_of_types(instruction)) return complain_of_types(instruction);
     if (complaint_about_constants(instruction)) return complaint_about_constants(instruction);
-    if (library_name_for(instruction)) return complain_of_function(library_name_for(instruction));
     if (is_wide_atomic(instruction)) return complain_of_function("__atomic_load");
     switch (LLVMGetInstructionOpcode(instruction)) {
     case LLVMAlloca: return complain_of_slot(instruction);

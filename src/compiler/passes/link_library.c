@@ -1,91 +1,91 @@
-// Gives kernels the C library functions of src/device/. Only those that they call are linked in.
+// Gives kernels the C library functions of src/device/. Only those that they call are read and linked in.
+#include "compiler/passes/link_library.h"
+
 #include "compiler/ir/build.h"
-#include "compiler/passes/passes.h"
+#include "compiler/passes/other_files.h"
 
 #include <llvm-c/DebugInfo.h>
-#include <string.h>
 
-// Clang turns calls of these into intrinsics, which a target would lower to its own approximation, or to the host's
-// library. They must be the same on every device.
-static const char intrinsics_from_library[] =
-    "lround llround lrint llrint sin cos tan asin acos atan atan2 sinh cosh tanh sincos sincospi "
-    "exp exp2 exp10 log log2 log10 pow powi ldexp frexp modf";
+static bool is_kind(LLVMTypeRef type, LLVMTypeKind kind) { return LLVMGetTypeKind(type) == kind; }
+static bool is_vector(LLVMTypeRef type) { return is_kind(type, LLVMVectorTypeKind); }
+static LLVMTypeRef lane_type(LLVMTypeRef type) { return is_vector(type) ? LLVMGetElementType(type) : type; }
 
-const char *library_name_for(LLVMValueRef instruction) {
-    const char *name = "fmod";
-    if (LLVMIsAIntrinsicInst(instruction)) {
-        name = name_of(callee_of(instruction)) + strlen("llvm.");
-        name = copy_text(name, strcspn(name, "."));
-        if (!is_one_of(name, intrinsics_from_library)) return NULL;
-    } else if (LLVMGetInstructionOpcode(instruction) != LLVMFRem) {
-        return NULL;
+LLVMValueRef library_function(LLVMModuleRef library, const char *name, LLVMTypeRef type) {
+    switch (LLVMGetTypeKind(lane_type(type))) {
+    case LLVMHalfTypeKind:
+    case LLVMFloatTypeKind: return LLVMGetNamedFunction(library, format("%sf", name));
+    case LLVMDoubleTypeKind: return LLVMGetNamedFunction(library, name);
+    default: return NULL;
     }
-    LLVMTypeRef type = LLVMTypeOf(LLVMGetOperand(instruction, 0));
-    LLVMTypeKind kind = LLVMGetTypeKind(LLVMGetTypeKind(type) == LLVMVectorTypeKind ? LLVMGetElementType(type) : type);
-    return format("%s%s", name, kind == LLVMFloatTypeKind ? "f" : "");
 }
 
-// What the library lacks stays as it is, for check_items to report.
-static void call_library(LLVMValueRef instruction, LLVMModuleRef library) {
-    const char *name = library_name_for(instruction);
-    LLVMValueRef supplied = name ? LLVMGetNamedFunction(library, name) : NULL;
-    if (!supplied || LLVMGetReturnType(LLVMGlobalGetValueType(supplied)) != LLVMTypeOf(instruction)) return;
-    value_list arguments = {0};
-    for (unsigned i = 0; i < LLVMCountParams(supplied); i++) APPEND(arguments, LLVMGetOperand(instruction, i));
-    if (!arguments.count || LLVMTypeOf(arguments.items[0]) != LLVMTypeOf(LLVMGetParam(supplied, 0))) return;
+// A program's own function may have the name of one of the library's.
+static void set_aside(LLVMValueRef own) { set_name(own, format("own.%s", name_of(own))); }
 
-    LLVMPositionBuilderBefore(ir.builder, instruction);
-    LLVMSetCurrentDebugLocation2(ir.builder, LLVMInstructionGetDebugLoc(instruction));
-    replace_instruction(instruction,
-                        call_named(name, LLVMTypeOf(instruction), arguments.items, (unsigned)arguments.count));
+static LLVMValueRef declare(LLVMModuleRef module, LLVMValueRef supplied) {
+    LLVMValueRef known = LLVMGetNamedFunction(module, name_of(supplied));
+    if (known && LLVMIsDeclaration(known) && !is_deferred(known)) return known;
+    if (known) set_aside(known);
+    return LLVMAddFunction(module, name_of(supplied), LLVMGlobalGetValueType(supplied));
 }
 
-static LLVMValueRef call_intrinsic(LLVMModuleRef module, const char *name, LLVMValueRef a, LLVMValueRef b) {
-    return call(LLVMGetIntrinsicDeclaration(module, LLVMLookupIntrinsicID(name, strlen(name)), TYPES(LLVMTypeOf(a))),
-                VALUES(a, b));
+static LLVMValueRef convert(LLVMValueRef value, LLVMTypeRef type) {
+    if (LLVMTypeOf(value) == type) return value;
+    return LLVMBuildCast(ir.builder, LLVMGetCastOpcode(value, true, type, true), value, type, "");
 }
 
-// Each target has its own idea of the lesser zero, and not all can reduce a vector. These leave no choice.
-static const struct {
-    const char *loose, *exact;
-} extremes[] = {{"minnum.* vector.reduce.fmin.*", "llvm.minimumnum"},
-                {"maxnum.* vector.reduce.fmax.*", "llvm.maximumnum"},
-                {"vector.reduce.fminimum.*", "llvm.minimum"},
-                {"vector.reduce.fmaximum.*", "llvm.maximum"}};
+static LLVMValueRef take_lane(LLVMValueRef value, unsigned lane) {
+    return is_vector(LLVMTypeOf(value)) ? LLVMBuildExtractElement(ir.builder, value, int32(lane), "") : value;
+}
 
-static void make_extreme_exact(LLVMValueRef original, const char *name) {
-    LLVMModuleRef module = module_of(original);
-    LLVMValueRef first = LLVMGetOperand(original, 0);
-    bool is_reduction = LLVMGetNumArgOperands(original) == 1;
-    if (!is_reduction && LLVMGetFastMathFlags(original) & LLVMFastMathNoSignedZeros) return;
+static LLVMValueRef put_lane(LLVMValueRef whole, unsigned lane, LLVMValueRef value) {
+    value = convert(value, lane_type(LLVMTypeOf(whole)));
+    return is_vector(LLVMTypeOf(whole)) ? LLVMBuildInsertElement(ir.builder, whole, value, int32(lane), "") : value;
+}
+
+void replace_by_calls(LLVMValueRef original, LLVMValueRef supplied) {
+    LLVMTypeRef type = LLVMTypeOf(original), signature = LLVMGlobalGetValueType(supplied);
+    LLVMTypeRef shape = LLVMTypeOf(LLVMGetOperand(original, 0));
+    bool is_pair = is_kind(type, LLVMStructTypeKind), returns = LLVMGetReturnType(signature) != ir.void_type;
+    unsigned count = LLVMCountParamTypes(signature), fields = 1 + is_pair, inputs = count - (fields - returns);
+    LLVMTypeRef *parameters = NEW_ARRAY(LLVMTypeRef, count);
+    LLVMGetParamTypes(signature, parameters);
+    LLVMValueRef *arguments = NEW_ARRAY(LLVMValueRef, count), results[2];
+
+    LLVMPositionBuilderBefore(ir.builder, LLVMGetFirstInstruction(LLVMGetEntryBasicBlock(function_of(original))));
+    for (unsigned i = 0; i < fields; i++) {
+        LLVMTypeRef field = is_pair ? LLVMStructGetTypeAtIndex(type, i) : type;
+        results[i] = LLVMGetPoison(field);
+        if (i < returns) continue;
+        arguments[inputs + i - returns] =
+            LLVMBuildAlloca(ir.builder, is_kind(lane_type(field), LLVMIntegerTypeKind) ? ir.i32 : parameters[0], "");
+    }
+
+    LLVMValueRef callee = declare(module_of(original), supplied);
     LLVMPositionBuilderBefore(ir.builder, original);
     LLVMSetCurrentDebugLocation2(ir.builder, LLVMInstructionGetDebugLoc(original));
-    LLVMValueRef result = is_reduction ? LLVMBuildExtractElement(ir.builder, first, int32(0), "")
-                                       : call_intrinsic(module, name, first, LLVMGetOperand(original, 1));
-    for (unsigned lane = 1; is_reduction && lane < LLVMGetVectorSize(LLVMTypeOf(first)); lane++)
-        result = call_intrinsic(module, name, result, LLVMBuildExtractElement(ir.builder, first, int32(lane), ""));
-    replace_instruction(original, result);
+    for (unsigned lane = 0; lane < (is_vector(shape) ? LLVMGetVectorSize(shape) : 1); lane++) {
+        for (unsigned i = 0; i < inputs; i++)
+            arguments[i] = convert(take_lane(LLVMGetOperand(original, i), lane), parameters[i]);
+        LLVMValueRef made = LLVMBuildCall2(ir.builder, signature, callee, arguments, count, "");
+        if (returns) results[0] = put_lane(results[0], lane, made);
+        for (unsigned i = returns; i < fields; i++) {
+            LLVMValueRef slot = arguments[inputs + i - returns];
+            results[i] = put_lane(results[i], lane, LLVMBuildLoad2(ir.builder, LLVMGetAllocatedType(slot), slot, ""));
+        }
+    }
+    replace_instruction(original, is_pair ? make_pair(type, results[0], results[1]) : results[0]);
+    LLVMSetCurrentDebugLocation2(ir.builder, NULL);
 }
 
-static void supply(LLVMValueRef instruction, LLVMModuleRef library) {
-    size_t i = 0;
-    while (i < COUNT_OF(extremes) && !calls_intrinsic(instruction, extremes[i].loose)) i++;
-    if (i < COUNT_OF(extremes))
-        make_extreme_exact(instruction, extremes[i].exact);
-    else
-        call_library(instruction, library);
-}
-
-void link_library(LLVMModuleRef module, const char *path) {
-    LLVMModuleRef library = read_library(path);
+void link_library(LLVMModuleRef module, LLVMModuleRef library) {
     LLVMSetTarget(library, LLVMGetTarget(module));
     LLVMSetDataLayout(library, LLVMGetDataLayoutStr(module));
-
-    value_list instructions = instructions_of(module);
-    FOR_EACH (each, instructions) supply(*each, library);
-
-    FOR_EACH_FUNCTION (function, library)
-        if (!LLVMIsDeclaration(function) && LLVMGetLinkage(function) == LLVMExternalLinkage)
-            LLVMSetLinkage(function, LLVMLinkOnceODRLinkage);
+    FOR_EACH_FUNCTION (function, library) {
+        if (LLVMIsDeclaration(function) || LLVMGetLinkage(function) != LLVMExternalLinkage) continue;
+        LLVMSetLinkage(function, LLVMLinkOnceODRLinkage);
+        LLVMValueRef own = LLVMGetNamedFunction(module, name_of(function));
+        if (own && is_deferred(own)) set_aside(own);
+    }
     link_into(module, library);
 }

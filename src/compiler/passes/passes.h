@@ -42,7 +42,6 @@ void make_stubs(LLVMModuleRef module, kernel_list kernels);
 void isolate_kernels(LLVMModuleRef module, kernel_list kernels);
 void prepare_items(LLVMModuleRef module, kernel_list kernels, const char *library_path,
                    hd_target target); // runs those below
-void link_library(LLVMModuleRef module, const char *path);
 void neutralize(LLVMModuleRef module);
 void make_items(LLVMModuleRef module, kernel_list kernels);
 void resolve_markers(LLVMModuleRef module, kernel_list kernels);
@@ -58,9 +57,6 @@ hd_kernel_traits common_traits(const kernel *of);
 // For targets whose data layout or address spaces differ from the host's.
 void inline_everything(LLVMModuleRef module, kernel_list kernels);
 void flatten_layout(LLVMModuleRef module);
-
-// The name of the C library function that an intrinsic or `frem` stands for, if the library must supply it.
-const char *library_name_for(LLVMValueRef instruction);
 
 // The symbol of a kernel's entry point: only characters that every target allows.
 const char *entry_name(const kernel *of, hd_entry_kind kind);

@@ -3,14 +3,17 @@
 #include "compiler/passes/debugging.h"
 #include "compiler/passes/function_tables.h"
 #include "compiler/passes/guard_rare_calls.h"
+#include "compiler/passes/link_library.h"
 #include "compiler/passes/lower_messages.h"
 #include "compiler/passes/passes.h"
 
 void prepare_items(LLVMModuleRef module, kernel_list kernels, const char *library_path, hd_target target) {
     choose_debugging(target);
+    LLVMModuleRef library = read_library(library_path);
+    route_math(module, library, target);
     resolve_indirect_calls(module, kernels);
     lower_messages(module, kernels);
-    link_library(module, library_path);
+    link_library(module, library);
     neutralize(module);
     dump_module(module, "isolated");
     check_kernels(module, kernels, target);

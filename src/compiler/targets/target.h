@@ -7,9 +7,10 @@
 typedef struct {
     LLVMModuleRef module; // holds the kernels' items, still with the host's triple
     kernel_list kernels;
-    hd_target target;   // the CPU's one job serves all of its architectures
-    strings options;    // the user's, for this target's code generator
-    const char *prefix; // of the files that it may write
+    hd_target target;    // the CPU's one job serves all of its architectures
+    strings options;     // the user's, for this target's code generator
+    const char *prefix;  // of the files that it may write
+    const char *library; // the path of the device library
 } target_job;
 
 typedef LIST(hd_image) image_list;

@@ -5,13 +5,19 @@
 #include "compiler/passes/local_memory.h"
 #include "compiler/passes/sanitize.h"
 #include "compiler/targets/cpu/entries.h"
+#include "compiler/targets/cpu/fma.h"
 #include "compiler/targets/cpu/vector_guards.h"
 #include "compiler/targets/cpu/vector_report.h"
 #include "compiler/targets/target.h"
 
 #include <llvm-c/Target.h>
 
-enum { ASYNCHRONOUS_UNWIND_TABLE = 2, FIRST_LEVEL_WITH_F16C = 3, FIRST_LEVEL_WITH_512_BITS = 4 };
+enum {
+    ASYNCHRONOUS_UNWIND_TABLE = 2,
+    FIRST_LEVEL_WITH_F16C = 3,
+    FIRST_LEVEL_WITH_FMA = 3,
+    FIRST_LEVEL_WITH_512_BITS = 4
+};
 
 // The last step generates this code together with the host's, so each function must override the user's -march.
 static void set_processor(LLVMModuleRef module, const hd_architecture *architecture) {
@@ -87,6 +93,7 @@ image_list lower_for_cpu(const target_job *job) {
         report_vectors(job->kernels, copy, &images.items[images.count - 1], optimization(), machine);
         run_passes(copy, optimization(), machine);
         finish_vector_guards(copy);
+        if (each->level < FIRST_LEVEL_WITH_FMA) soften_fma(copy, job->library);
         FOR_EACH_FUNCTION (function, copy)
             if (is_described_entry(function)) tell_copies_apart(function);
         if (all)
