@@ -17,15 +17,15 @@ static double sine_of_half_turns(long double x) {
 static double reduced(double x) {
     if (!(fabs(x) < 0x1p53)) return x * 0;
     double rest = x - 2 * (double)(long long)(x / 2);
-    return fabs(rest) > 1 ? rest - copysign(2, rest) : rest;
+    return fabs(rest) > 1 ? rest - __builtin_copysign(2, rest) : rest;
 }
 
 HD_API_ double rsqrt(double x) { return (double)(1 / __builtin_sqrtl(x)); }
 
 HD_API_ double sinpi(double x) {
     double rest = reduced(x), size = fabs(rest);
-    if (size == 0 || size == 1) return copysign(0, x);
-    return copysign(sine_of_half_turns(size > 0.5 ? 1 - size : size), rest);
+    if (size == 0 || size == 1) return __builtin_copysign(0, x);
+    return __builtin_copysign(sine_of_half_turns(size > 0.5 ? 1 - size : size), rest);
 }
 
 HD_API_ double cospi(double x) { return sine_of_half_turns(0.5L - fabs(reduced(x))); }

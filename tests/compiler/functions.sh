@@ -157,7 +157,7 @@ test_an_undefined_call_has_its_line_and_chain() {
 
 test_what_no_link_can_mend_is_refused_at_once() {
     local call
-    for call in 'malloc(*p) != 0' 'getpid()' 'tgamma(*p)' 'hd_wait(0)' 'deflateEnd(0)' 'count'; do
+    for call in 'malloc(*p) != 0' 'getpid()' 'j0(*p)' 'hd_wait(0)' 'deflateEnd(0)' 'count'; do
         with_heddle bad.c <<EOF
 #include <math.h>
 #include <stdlib.h>

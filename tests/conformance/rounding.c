@@ -33,7 +33,7 @@ static uint64_t draw_digits(void) {
         int first = product / 2 + draw_near((int)PICK(2, most / 2 + digits));                                       \
         row_##type row = {.a = draw_##type(first)};                                                                 \
         row.b = draw_##type(product - first);                                                                       \
-        row.c = draw_##type(product + draw_near((int)PICK(2, 3 * digits, 2 * most)));                               \
+        row.c = draw_##type(product + draw_near((int)PICK(2, 3UL * digits, 2UL * most)));                           \
         if (!random_below(4)) row.c = -row.a * row.b * (1 + (type)draw_near(2) * limit##_EPSILON);                  \
         return row;                                                                                                 \
     }                                                                                                               \

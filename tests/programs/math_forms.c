@@ -44,7 +44,7 @@ static int exponent(real x, int found) { return F(__builtin_frexp)(x, &found), f
     X(__builtin_elementwise_exp((_Float16)x), (_Float16)expf((_Float16)x))                                 \
     X(table[(int)one](x), F(exp10)(x))                                                                     \
     X(through(F(sin), 0.75F), F(sin)(0.75F * one))                                                         \
-    X(F(exp)(0.75F), F(exp)(0.75F * one))                                                                  \
+    X(F(exp)((real)0.75), F(exp)(0.75F * one))                                                             \
     X(F(pow)(x, 2), F(pow)(x, 2 * one))                                                                    \
     X(F(pow)(10, y), F(pow)(10 * one, y))                                                                  \
     X(F(exp)(x * y) + x, F(exp)(kept(x * y)) + x)                                                          \
@@ -64,7 +64,7 @@ enum { ITEMS = 500, FORM_COUNT = sizeof texts / sizeof *texts };
 HD_KERNEL static void evaluate(real one, real *out) {
     size_t i = hd_global_id(0);
     real x = (real)(i + 1) / (ITEMS + 1), y = kept(x * 7);
-    out += 2 * FORM_COUNT * i;
+    out += i * 2 * FORM_COUNT;
     FORMS(EVALUATE)
 }
 

@@ -112,8 +112,6 @@ static lane final_lane(const compilation *unit, kernel_pass_list passes) {
     // Unoptimised host functions are marked as such, so only the kernels gain from the higher level.
     command generate = bitcode_command(given, FOR_ALL | FOR_HOST | FOR_LAST_STEP);
     if (passes.count && is_one_of(given->optimization, "-O0 -O -O1 -Og")) ADD(generate.arguments, "-O2");
-    // Each instruction says whether it may be fused. With "fast", the code generator would fuse the library's too.
-    ADD(generate.arguments, "-Xclang", "-ffp-contract=on");
     ADD(generate.arguments, "-Xclang", "-disable-llvm-passes", format("%s.final.bc", prefix));
     add_all(&generate.arguments, output_flags(unit));
 
