@@ -23,7 +23,7 @@ typedef struct {
 } scale;
 static const scale scales[] = {{"gpu", 1 << 28, 1 << 23, 256, 0.015, true},
                                {"cpu", 1 << 14, 0, 0, 0.05, false},
-                               {"tiny", 1 << 16, 1 << 11, 16, 0, true}};
+                               {"tiny", 1 << 16, 1 << 13, 16, 0, true}};
 
 typedef struct {
     const char *name;
@@ -39,6 +39,14 @@ MATH_FUNCTIONS(REFERENCE)
 #define DESCRIBE(name, arity, x_from, x_to, y_from, y_to) \
     {#name, reference_##name, arity, {{x_from, x_to}, {y_from, y_to}}},
 static const function functions[] = {MATH_FUNCTIONS(DESCRIBE)};
+
+typedef struct {
+    const char *name;
+    double mean, variance;
+} distribution;
+
+#define DESCRIBE_DRAWS(name, mean, variance) {#name, mean, variance},
+static const distribution distributions[] = {DISTRIBUTIONS(DESCRIBE_DRAWS)};
 
 typedef struct {
     char kernel[32];
@@ -121,6 +129,20 @@ static bool has_values(const work *what, const function *f) {
     return true;
 }
 
+// The mean and the variance of the items' sums are within six standard errors.
+static bool has_moments(const work *what, const distribution *d) {
+    double count = (double)(CHECKED_WINDOWS * what->period), sum = 0, squares = 0;
+    for (size_t number = 0; number < CHECKED_WINDOWS; number++) {
+        download_window(what, number);
+        for (size_t i = 0; i < what->period; i++) {
+            double score = (in_window(what, i) - what->on.steps * d->mean) / sqrt(what->on.steps * d->variance);
+            sum += score;
+            squares += score * score;
+        }
+    }
+    return fabs(sum) < 6 * sqrt(count) && fabs(squares - count) < 6 * sqrt(2 * count);
+}
+
 static double time_runs(const work *what, const scale *of) {
     static double seconds[MOST_RUNS];
     double start = now();
@@ -173,6 +195,16 @@ static bool measure_functions(work *what, const scale *of, bool is_loop, char **
     return are_right;
 }
 
+static bool measure_distributions(work *what, const scale *of, char **chosen) {
+    bool are_right = true;
+    for (const distribution *d = distributions; d < distributions + sizeof distributions / sizeof *distributions; d++) {
+        if (!prepare(what, of, true, d->name, chosen)) continue;
+        run_over_nans(what);
+        are_right &= report(what, of, 0, has_moments(what, d));
+    }
+    return are_right;
+}
+
 static bool measure_all(const scale *of, char **chosen) {
     size_t bytes = of->map_items * sizeof(double);
     char *memory = peer_allocate(3 * bytes);
@@ -181,6 +213,7 @@ static bool measure_all(const scale *of, char **chosen) {
     for (what.real_bytes = sizeof(float); what.real_bytes <= sizeof(double); what.real_bytes *= 2) {
         are_right &= measure_functions(&what, of, true, chosen);
         are_right &= measure_functions(&what, of, false, chosen);
+        are_right &= measure_distributions(&what, of, chosen);
     }
     peer_release(memory);
     return are_right;

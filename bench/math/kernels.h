@@ -1,9 +1,11 @@
-// The kernels, written once for Heddle and CUDA. The includer defines KERNEL, ITEM and LAUNCH(kernel, arguments...).
+// The kernels, written once for Heddle and CUDA. The includer defines KERNEL, ITEM, LAUNCH(kernel, arguments...),
+// GENERATOR(name, seed, stream) and DRAW(distribution, generator).
 #pragma once
 
 #include "works.h"
 
 #include <math.h>
+#include <stdint.h>
 
 // A loop's arguments all move in each step, so that no part of the function can be hoisted. Left alone, the compilers
 // would unroll it differently.
@@ -38,11 +40,26 @@ MATH_FUNCTIONS(DEFINE)
 #define LAUNCHERS(function, ...) LAUNCHERS_IN(float, function##f) LAUNCHERS_IN(double, function)
 MATH_FUNCTIONS(LAUNCHERS)
 
+#define DEFINE_DRAWS_IN(real, distribution)                                                                      \
+    KERNEL void loop_##distribution(real *out, unsigned steps, uint64_t seed) {                                  \
+        size_t i = ITEM;                                                                                         \
+        GENERATOR(generator, seed, i);                                                                           \
+        real sum = 0;                                                                                            \
+        _Pragma("unroll 4") for (unsigned step = 0; step < steps; step++) sum += DRAW(distribution, &generator); \
+        out[i] = sum;                                                                                            \
+    }                                                                                                            \
+    static void launch_loop_##distribution(const job *on) {                                                      \
+        LAUNCH(loop_##distribution, (real *)on->out, on->steps, 1);                                              \
+    }
+#define DEFINE_DRAWS(distribution, ...) DEFINE_DRAWS_IN(float, distribution##f) DEFINE_DRAWS_IN(double, distribution)
+DISTRIBUTIONS(DEFINE_DRAWS)
+
 #define ENTRY(kernel) {#kernel, launch_##kernel},
 #define ENTRIES(function, ...) \
     ENTRY(map_##function##f) ENTRY(map_##function) ENTRY(loop_##function##f) ENTRY(loop_##function)
+#define DRAW_ENTRIES(distribution, ...) ENTRY(loop_##distribution##f) ENTRY(loop_##distribution)
 
 launcher *peer_launcher(const char *kernel) {
-    static const named_launcher launchers[] = {MATH_FUNCTIONS(ENTRIES){NULL, NULL}};
+    static const named_launcher launchers[] = {MATH_FUNCTIONS(ENTRIES) DISTRIBUTIONS(DRAW_ENTRIES){NULL, NULL}};
     return find_launcher(launchers, kernel);
 }

@@ -17,6 +17,9 @@
     X(erf, 1, -3, 3, 0, 0)      \
     X(atan2, 2, -10, 10, -10, 10)
 
+// X(distribution in double, its mean, its variance)
+#define DISTRIBUTIONS(X) X(uniform, 0.5, 1.0 / 12) X(normal, 0, 1)
+
 #define CALL_1(function, x, y) function(x)
 #define CALL_2(function, x, y) function(x, y)
 
