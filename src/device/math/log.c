@@ -37,11 +37,12 @@ LOGARITHM(log, natural)
 LOGARITHM(log2, binary)
 LOGARITHM(log10, decimal)
 
-// With 1 + f from 3/4 to 3/2, f = (1 + x) 2^-k - 1 is exact for each x whose 1 matters.
+// With 1 + f above 3/4 and up to 3/2, f = (1 + x) 2^-k - 1 is exact for each x whose 1 matters. The exception is the
+// neighbour of -1/4, whose result is right all the same.
 real NAME(log1p)(real x) {
     real sum = 1 + x;
     if (UNLIKELY(bits_of(sum) - 1 >= bits_of(1 / LEAST_NORMAL))) return unusual_log(sum);
-    word bits = carried(sum, (real)0.75);
+    word bits = carried(sum, from_bits(bits_of((real)0.75) + 1));
     real scale = from_bits(2 * bits_of(1) - (bits & ~FRACTION_MASK)), f = fused(x, scale, -(1 - scale));
     return log_from((factors){exponent_in(bits), f}, LOG_SERIES(f, log1p_terms));
 }
