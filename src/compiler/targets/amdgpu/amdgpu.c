@@ -7,9 +7,9 @@
 #include "compiler/targets/amdgpu/assembly.h"
 #include "compiler/targets/amdgpu/dialect.h"
 #include "compiler/targets/amdgpu/divisions.h"
-#include "compiler/targets/amdgpu/halves.h"
 #include "compiler/targets/amdgpu/hoisting.h"
 #include "compiler/targets/amdgpu/metadata.h"
+#include "compiler/targets/amdgpu/zeros.h"
 #include "compiler/targets/target.h"
 
 #include <llvm-c/Target.h>
@@ -92,7 +92,7 @@ image_list lower_for_amdgpu(const target_job *job) {
     verify_module(job->module, "entries");
     run_passes(job->module, "default<O3>", machine);
     guard_divisions(job->module);
-    guard_half_products(job->module);
+    guard_signs_of_zeros(job->module);
     guard_against_hoisting(job->module);
     dump_module(job->module, "optimized");
 

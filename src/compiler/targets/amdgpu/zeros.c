@@ -1,4 +1,4 @@
-#include "compiler/targets/amdgpu/halves.h"
+#include "compiler/targets/amdgpu/zeros.h"
 
 #include "compiler/ir/build.h"
 
@@ -27,11 +27,23 @@ static LLVMValueRef hide(LLVMValueRef value) {
     return value;
 }
 
-// A product may also arrive through a shuffle, so every source is hidden.
-void guard_half_products(LLVMModuleRef module) {
+// A product may also arrive through a shuffle, so every source counts.
+static bool narrows_to_halves(LLVMValueRef instruction) {
+    return LLVMIsAFPTruncInst(instruction) && gives_halves(instruction);
+}
+
+// Any lane of a vector may be the zero.
+static bool may_subtract_from_zero(LLVMValueRef instruction) {
+    if (LLVMGetInstructionOpcode(instruction) != LLVMFSub) return false;
+    if (LLVMGetFastMathFlags(instruction) & LLVMFastMathNoSignedZeros) return false;
+    LLVMValueRef minuend = LLVMGetOperand(instruction, 0);
+    return is_vector(minuend) ? LLVMIsConstant(minuend) : LLVMIsNull(minuend);
+}
+
+void guard_signs_of_zeros(LLVMModuleRef module) {
     value_list instructions = instructions_of(module);
     FOR_EACH (each, instructions) {
-        if (!LLVMIsAFPTruncInst(*each) || !gives_halves(*each)) continue;
+        if (!narrows_to_halves(*each) && !may_subtract_from_zero(*each)) continue;
         LLVMPositionBuilderBefore(ir.builder, *each);
         LLVMSetOperand(*each, 0, hide(LLVMGetOperand(*each, 0)));
     }
