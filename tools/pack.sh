@@ -8,11 +8,13 @@ pack=$build/pack
 rm -rf "$pack"
 mkdir -p "$pack/lib"
 
-cp -r --parents tests/harness.sh tests/runtime/{lifetime,hardware}.sh tests/messages/lifetime.sh bench "$pack"
+cp -r --parents tests/harness.sh tests/runtime/{lifetime,hardware}.sh tests/messages/lifetime.sh \
+    tests/math/same_bits.sh bench "$pack"
 cp tools/pack_run.sh "$pack/run"
 (cd "$build" && cp --parents bin/heddle lib/libheddle.so.0 examples/{saxpy,bandwidth,warp_sum} \
     bench/{with_heddle,groups_heddle,math_heddle,math_sleef_x86-64-v?,process_cost} tests/message_{scenarios,plugin.so} \
-    tests/{conformance,differential,plugin_host,plugin_?.so,scenarios_{cpu,sm_50,sm_80,sm_90a,sm_120,everywhere}} "$pack")
+    tests/math/check_math tests/{conformance,differential,plugin_host,plugin_?.so,scenarios_{cpu,sm_50,sm_80,sm_90a,sm_120,everywhere}} "$pack")
+HEDDLE_DEVICE=cpu TEST_SEED=1 "$build/tests/math/check_math" hashes >"$pack/tests/math/hashes.txt"
 
 # The other machine's processor is not known, so clang's OpenMP peer comes in several builds.
 clang-22 -O2 -c bench/harness.c -o "$pack/bench/harness.o"
@@ -20,7 +22,7 @@ for processor in x86-64-v3 x86-64-v4 znver3 znver4 znver5 icelake-server sapphir
     clang-22 -O3 -march=$processor -fopenmp bench/with_openmp.c "$pack/bench/harness.o" -o "$pack/bench/with_clang_$processor"
 done
 
-ldd "$pack"/{bin/heddle,tests/conformance,bench/{with_clang,math_sleef}_x86-64-v3} |
-    awk '$1 ~ /^lib(cjson|elf|cmocka|omp|sleef)/ { print $3 }' | xargs cp -t "$pack/lib"
+ldd "$pack"/{bin/heddle,tests/{conformance,math/check_math},bench/{with_clang,math_sleef}_x86-64-v3} |
+    awk '$1 ~ /^lib(cjson|elf|cmocka|omp|sleef|mpfr|gmp)/ { print $3 }' | xargs cp -t "$pack/lib"
 tar -C "$build" -czf "$build/heddle-pack.tar.gz" pack
 echo "Copy $build/heddle-pack.tar.gz to the other machine, unpack it, and run pack/run."

@@ -1,6 +1,8 @@
 #!/usr/bin/env bash
 # The entry point of a pack.
 # usage: run test [DEVICE...]    the conformance suite, the random kernels and the process tests (default: every device)
+#        run math [DEVICE...]    the math library gives the bits that it gave where it was packed (default: every device)
+#        run sweep DEVICE [STRIDE] [FUNCTION...]  the math library's worst errors, for every float or every STRIDE-th
 #        run sanitize            the conformance suite under compute-sanitizer
 #        run bench [SECTION...]  the benchmarks; needs gcc, and nvcc for the GPU's peers
 set -euo pipefail
@@ -9,9 +11,11 @@ export BUILD LD_LIBRARY_PATH=$BUILD/lib${LD_LIBRARY_PATH:+:$LD_LIBRARY_PATH}
 
 conformance() { "$@" "$BUILD/tests/conformance" 2>&1 | grep -v '^\[ *\(RUN\|OK\) *\]'; }
 
+all_devices() { "$BUILD/bin/heddle" devices | awk '$1 ~ /^[a-z]+:[0-9]+$/ { print $1 }'; }
+
 run_test() {
     local devices=("$@") device failed=0
-    (($#)) || mapfile -t devices < <("$BUILD/bin/heddle" devices | awk '$1 ~ /^[a-z]+:[0-9]+$/ { print $1 }')
+    (($#)) || mapfile -t devices < <(all_devices)
     "$BUILD/bin/heddle" devices
     for device in "${devices[@]}"; do
         echo "== $device"
@@ -26,12 +30,34 @@ run_test() {
     return $failed
 }
 
+run_math() {
+    local devices=("$@") device level failed=0 check=$BUILD/tests/math/check_math
+    (($#)) || mapfile -t devices < <(all_devices)
+    echo "== this CPU, beside the one that made the pack"
+    HEDDLE_DEVICE=cpu TEST_SEED=1 "$check" hashes | diff "$BUILD/tests/math/hashes.txt" - && echo "All hashes are equal." || failed=1
+    for device in "${devices[@]}"; do
+        if [[ $device != cpu* ]]; then
+            echo "== $device"
+            "$BUILD/tests/math/same_bits.sh" 10000 HEDDLE_DEVICE="$device" || failed=1
+            continue
+        fi
+        for level in x86-64-v{2,3,4}; do
+            echo "== $device, $level"
+            HEDDLE_DEVICE=cpu HEDDLE_CPU_ARCH=$level "$check" hashes 1 fabs >/dev/null || continue # the processor lacks it
+            "$BUILD/tests/math/same_bits.sh" 10000 HEDDLE_CPU_ARCH="$level" || failed=1
+        done
+    done
+    return $failed
+}
+
+run_sweep() { HEDDLE_DEVICE=${1:?name a device, such as cuda} "$BUILD/tests/math/check_math" sweep "${@:2}"; }
+
 # Some tests make driver calls fail on purpose.
 run_sanitize() { conformance env HEDDLE_DEVICE=cuda compute-sanitizer --error-exitcode 1 --report-api-errors no --leak-check full; }
 
 run_bench() { "$BUILD/bench/run.sh" "$BUILD" "$@"; }
 
 case ${1:-test} in
-test | sanitize | bench) "run_${1:-test}" "${@:2}" ;;
-*) sed -n 's/^# //; 3,5p' "$0" >&2 && exit 2 ;;
+test | math | sweep | sanitize | bench) "run_${1:-test}" "${@:2}" ;;
+*) sed -n 's/^# //; 3,7p' "$0" >&2 && exit 2 ;;
 esac

@@ -1,0 +1,47 @@
+#!/usr/bin/env bash
+# The math library is accurate on the CPU, and gives the same bits on every other device.
+# shellcheck source=tests/harness.sh
+source "$(dirname "$0")/../harness.sh"
+export BUILD HEDDLE_DEVICE=cpu
+check=$PROGRAMS/math/check_math
+same_bits=$TESTS/math/same_bits.sh
+
+test_errors_are_within_bounds() { "$check" accuracy; }
+
+test_a_thin_sweep_stays_within_bounds() { "$check" sweep 16411; }
+
+same_bits_at_level() {
+    if ! HEDDLE_CPU_ARCH=$1 "$check" hashes 1 fabs &>said && grep -q "on this CPU use" said; then
+        skip "this processor lacks $1"
+    fi
+    "$same_bits" 10000 HEDDLE_CPU_ARCH="$1"
+}
+
+test_same_bits_on_x86_64_v2() { same_bits_at_level x86-64-v2; }
+test_same_bits_on_x86_64_v3() { same_bits_at_level x86-64-v3; }
+test_same_bits_on_x86_64_v4() { same_bits_at_level x86-64-v4; }
+
+test_same_bits_on_pocl() {
+    use_opencl pocl
+    "$same_bits" 10000 HEDDLE_DEVICE=opencl POCL_WORK_GROUP_SPECIALIZATION=0
+}
+
+test_same_bits_on_an_emulated_amd_gpu() {
+    "$same_bits" 10000 HEDDLE_DEVICE=hip LD_LIBRARY_PATH="$PROGRAMS/hip_stand_in"
+}
+
+test_other_bits_are_noticed() {
+    refuses "$same_bits" 100 TEST_SEED=$((${TEST_SEED:-1} + 1))
+    says "these differ from the CPU's" "on the CPU, but"
+}
+
+test_bad_words_are_refused() {
+    refuses "$check" sweep sine
+    says "no function 'sine'" sinpi
+    refuses "$check" sweep 0
+    says usage
+    refuses "$check" sweep cexp
+    says "only real functions"
+}
+
+run_tests "$@"
