@@ -8,7 +8,17 @@ same_bits=$TESTS/math/same_bits.sh
 
 test_errors_are_within_bounds() { "$check" accuracy; }
 
-test_a_thin_sweep_stays_within_bounds() { "$check" sweep 16411; }
+# The sweep asks MPFR about few of its samples, and must still find their worst.
+test_a_thin_sweep_finds_what_mpfr_does() {
+    local stride=8191
+    "$check" sweep $stride | tee swept
+    "$check" accuracy $(((1 << 24) / stride)) >measured
+    succeeds awk 'FILENAME == "measured" { if ($2 == "double") worst[$1] = $5; next }
+        /^\| `/ { split($0, cell, / *\| */); name = cell[2]; gsub(/`/, "", name); rows++; excess = cell[5] - worst[name]
+                  if (excess < -0.0001 || excess > 0.0011 || cell[3] < 0.49) print name }
+        END { print rows " rows" }' measured swept
+    says_only "33 rows"
+}
 
 same_bits_at_level() {
     if ! HEDDLE_CPU_ARCH=$1 "$check" hashes 1 fabs &>said && grep -q "on this CPU use" said; then

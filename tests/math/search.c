@@ -9,7 +9,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-enum { BATCH_SAMPLES = 1 << 18, MOST_THREADS = 32 };
+enum { BATCH_SAMPLES = 1 << 18, ROUNDED_BATCH_SAMPLES = 1 << 16, MOST_THREADS = 32 };
 
 // In ULP. It allows the host's function an error of 40 in its own last place.
 static const double doubt = 0.02;
@@ -111,7 +111,8 @@ static size_t thread_count(size_t batch_count) {
 }
 
 worst_case worst_of_samples(const function *f, const format *in, size_t count) {
-    search shared = {f, in, count, count / BATCH_SAMPLES + (count < BATCH_SAMPLES), .lock = PTHREAD_MUTEX_INITIALIZER};
+    size_t batch = f->bound == ROUNDED ? ROUNDED_BATCH_SAMPLES : BATCH_SAMPLES;
+    search shared = {f, in, count, count / batch + (count < batch), .lock = PTHREAD_MUTEX_INITIALIZER};
     pthread_t threads[MOST_THREADS];
     size_t wanted = thread_count(shared.batch_count), started = 0;
     while (started < wanted && pthread_create(&threads[started], NULL, search_batches, &shared) == 0) started++;

@@ -6,7 +6,7 @@
 #include <stdio.h>
 #include <stdlib.h>
 
-enum { SAMPLE_COUNT = 1 << 25 };
+enum { SAMPLE_COUNT = 1 << 24 };
 
 // A result that must be correctly rounded has no worst error to find, and all its samples go to MPFR.
 enum { ROUNDED_SAMPLE_COUNT = 1 << 20 };
