@@ -24,6 +24,6 @@ for processor in x86-64-v3 x86-64-v4 znver3 znver4 znver5 icelake-server sapphir
 done
 
 ldd "$pack"/{bin/heddle,tests/{conformance,math/check_math},bench/{with_clang,math_sleef}_x86-64-v3} |
-    awk '$1 ~ /^lib(cjson|elf|cmocka|omp|sleef|mpfr|gmp)/ { print $3 }' | xargs cp -t "$pack/lib"
+    awk '$1 ~ /^lib(cjson|elf|cmocka|omp|sleef|mpc|mpfr|gmp)/ { print $3 }' | xargs cp -t "$pack/lib"
 tar -C "$build" -czf "$build/heddle-pack.tar.gz" pack
 echo "Copy $build/heddle-pack.tar.gz to the other machine, unpack it, and run pack/run."

@@ -1,6 +1,8 @@
 # The math library's tests. See docs/math.md.
 find_library(HEDDLE_MPFR_LIBRARY mpfr)
 heddle_require(HEDDLE_MPFR_LIBRARY "MPFR for its tests" libmpfr-dev)
+find_library(HEDDLE_MPC_LIBRARY mpc)
+heddle_require(HEDDLE_MPC_LIBRARY "MPC for its tests" libmpc-dev)
 
 # Kernels of both precisions, with the flags given.
 set(objects "")
@@ -18,9 +20,9 @@ add_kernels(fast everything.c ${every_vendor} -DVARIANT=everything_fast -ffast-m
 
 kernel_program(check_math SOURCES every_float.c FLAGS ${targets})
 target_sources(check_math PRIVATE ${objects} accuracy.c constants.c flags.c hard_cases.c hashes.c main.c reference.c
-                                  samples.c search.c sweep.c)
+                                  samples.c search.c sweep.c complex_accuracy.c complex_cases.c complex_special_values.c)
 target_compile_options(check_math PRIVATE -ffp-contract=off)
-target_link_libraries(check_math PRIVATE "${HEDDLE_MPFR_LIBRARY}" Threads::Threads)
+target_link_libraries(check_math PRIVATE "${HEDDLE_MPC_LIBRARY}" "${HEDDLE_MPFR_LIBRARY}" Threads::Threads)
 
 register_script(math devices.sh math "")
 register_script(math images.sh math HEDDLE_DEVICE=cpu)

@@ -34,8 +34,8 @@ typedef struct {
 
 // Adds about `count` samples, and perhaps a fixed list.
 typedef void hard_cases(samples *list, size_t count);
-hard_cases cancellations, cubes, halves, hard_powers, integers, like_sizes, multiples, powers_of_ten, right_angles,
-    scalings, triangles;
+hard_cases cancellations, complex_cases, cubes, halves, hard_powers, integers, like_sizes, multiples, powers_of_ten,
+    right_angles, scalings, triangles;
 
 #define ROUNDED 0.5
 
@@ -48,7 +48,7 @@ typedef struct {
     hard_cases *hard_cases;
 } function;
 
-extern const function functions[REAL_COUNT];
+extern const function functions[REAL_COUNT], complex_family;
 
 // reference.c
 
@@ -108,6 +108,6 @@ void print_arguments(sample arguments, int arity);
 
 // The commands. Each takes the number from the command line, and tells whether all was well.
 bool check_accuracy(size_t count), print_hashes(size_t count), print_values(size_t count), sweep(size_t stride);
-bool check_constants(size_t unused), check_flags(size_t unused);
+bool check_complex(size_t count), check_constants(size_t unused), check_flags(size_t unused);
 
 extern const char *const complex_names[COMPLEX_COUNT], *const user_names[USER_COUNT];

@@ -8,6 +8,8 @@ same_bits=$TESTS/math/same_bits.sh
 
 test_errors_are_within_bounds() { "$check" accuracy; }
 
+test_complex_errors_are_within_bounds() { "$check" complex; }
+
 # The sweep asks MPFR about few of its samples, and must still find their worst.
 test_a_thin_sweep_finds_what_mpfr_does() {
     local stride=8191
@@ -52,6 +54,8 @@ test_bad_words_are_refused() {
     says usage
     refuses "$check" sweep cexp
     says "only real functions"
+    refuses "$check" complex exp
+    says "only complex functions"
 }
 
 run_tests "$@"

@@ -50,8 +50,6 @@ static void print_family(printer *print, const function *f, const format *in, si
 }
 
 static bool print_all(printer *print, size_t count) {
-    static const function complex_family = {
-        .arity = 4, .kernels = BOTH(complex_functions), .low = -20, .high = 20, .hard_cases = like_sizes};
     static const function user_family = {.arity = 4, .kernels = BOTH(user_expressions), .low = -20, .high = 20};
     for (const format *in = formats; in < formats + PRECISION_COUNT; in++) {
         for (const function *f = functions; f < functions + REAL_COUNT; f++)

@@ -16,6 +16,7 @@ typedef struct {
 static const command commands[] = {
     {"accuracy", check_accuracy, 10000, "[SAMPLES] [NAME...]  each real function's worst error, against MPFR"},
     {"sweep", sweep, 1, "[STRIDE] [NAME...]   the same for every STRIDE-th float, and for 2^24 / STRIDE samples"},
+    {"complex", check_complex, 4000, "[SAMPLES] [NAME...]  each complex function's worst error, against MPC"},
     {"hashes", print_hashes, 10000, "[SAMPLES] [NAME...]  a hash of each function's results"},
     {"values", print_values, 10000, "[SAMPLES] [NAME...]  the results behind those hashes"},
     {"constants", check_constants, 1, "[NAME...]            constant arguments give the same bits"},
