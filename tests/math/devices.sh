@@ -15,6 +15,7 @@ test_a_thin_sweep_finds_what_mpfr_does() {
     local stride=8191
     "$check" sweep $stride | tee swept
     "$check" accuracy $(((1 << 24) / stride)) >measured
+    # shellcheck disable=SC2016
     succeeds awk 'FILENAME == "measured" { if ($2 == "double") worst[$1] = $5; next }
         /^\| `/ { split($0, cell, / *\| */); name = cell[2]; gsub(/`/, "", name); rows++; excess = cell[5] - worst[name]
                   if (excess < -0.0001 || excess > 0.0011 || cell[3] < 0.49) print name }
@@ -32,6 +33,8 @@ same_bits_at_level() {
 test_same_bits_on_x86_64_v2() { same_bits_at_level x86-64-v2; }
 test_same_bits_on_x86_64_v3() { same_bits_at_level x86-64-v3; }
 test_same_bits_on_x86_64_v4() { same_bits_at_level x86-64-v4; }
+
+test_same_bits_in_streaming_loops() { "$same_bits" 10000 LD_LIBRARY_PATH="$PROGRAMS/small_cache"; }
 
 test_same_bits_on_pocl() {
     use_opencl pocl

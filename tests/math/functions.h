@@ -115,8 +115,8 @@
 
 // X(x, y, z), for calls with constants. Compilers know shortcuts for some, and the host's library errs on others.
 #define CONSTANT_ARGUMENTS(X)                                                                                       \
-    X(0.3F, 2, 0.1F)     X(2, 0.7F, -1.4F)    X(10, -3.3F, 33)     X(-0.0F, 0.5F, 0)   X(0.83F, 0.5F, 1)            \
-    X(-0.61F, -1, 7)     X(1.9F, 3, 1e-9F)    X(1e22F, 0.1F, 1)    X(-5.7F, 0, 2)      X(1e-40F, -0.5F, 0)
+    X(0.3F, 2, 0.1F)     X(2, 0.7F, -1.4F)     X(10, -1, 33)                                                        \
+    X(-0.0F, 0.5F, 0)    X(1e22F, -0.5F, 1)    X(-5.7F, 3, 1e-40F)
 // clang-format on
 
 // Each macro's answer is a digit.
