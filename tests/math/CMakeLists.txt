@@ -18,7 +18,7 @@ add_kernels(mixed mixed_kernels.c ${targets} -ffp-contract=off --save-temps=obj)
 add_kernels(O0 everything.c ${every_vendor} -DVARIANT=everything_O0 -O0)
 add_kernels(fast everything.c ${every_vendor} -DVARIANT=everything_fast -ffast-math -Wno-nan-infinity-disabled)
 
-kernel_program(check_math SOURCES every_float.c FLAGS ${targets})
+kernel_program(check_math SOURCES every_float.c long_ranges.c FLAGS ${targets})
 target_sources(check_math PRIVATE ${objects} accuracy.c constants.c flags.c hard_cases.c hashes.c main.c reference.c
                                   samples.c search.c sweep.c complex_accuracy.c complex_cases.c complex_special_values.c)
 target_compile_options(check_math PRIVATE -ffp-contract=off)

@@ -3,6 +3,7 @@
 
 #include "kernels.h"
 
+#include <math.h>
 #include <mpfr.h>
 #include <stdint.h>
 
@@ -59,7 +60,8 @@ double true_value(const function *f, const format *in, sample arguments);
 double error_of(const function *f, const format *in, sample arguments, double result);
 
 bool is_allowed(const function *f, double error);
-bool is_same(double a, double b);
+
+static inline bool is_same(double a, double b) { return isnan(a) ? isnan(b) : a == b && !signbit(a) == !signbit(b); }
 
 // samples.c
 
@@ -108,6 +110,7 @@ void print_arguments(sample arguments, int arity);
 
 // The commands. Each takes the number from the command line, and tells whether all was well.
 bool check_accuracy(size_t count), print_hashes(size_t count), print_values(size_t count), sweep(size_t stride);
-bool check_complex(size_t count), check_constants(size_t unused), check_flags(size_t unused);
+bool check_complex(size_t count), check_long_ranges(size_t count);
+bool check_constants(size_t unused), check_flags(size_t unused);
 
 extern const char *const complex_names[COMPLEX_COUNT], *const user_names[USER_COUNT];

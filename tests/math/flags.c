@@ -3,17 +3,30 @@
 
 #include <stdio.h>
 #include <stdlib.h>
+#include <string.h>
 #include <tgmath.h>
 
 typedef struct {
     const char *flag;
     kernel *kernels[PRECISION_COUNT];
-    double tolerances[PRECISION_COUNT]; // of the result's size, or of 1 if that is larger
+    bool approximates;
 } variant;
 
-// The hardware's approximations have about 21 bits, and some are raised to powers here.
-static const variant variants[] = {{"-O0", BOTH(everything_O0), {0x1p-20, 0x1p-49}},
-                                   {"-ffast-math", BOTH(everything_fast), {0x1p-17, 0x1p-46}}};
+static const variant variants[] = {{"-O0", BOTH(everything_O0), false}, {"-ffast-math", BOTH(everything_fast), true}};
+
+static const double tolerances[] = {0x1p-20, 0x1p-49}; // of the result's size, or of 1 if that is larger
+
+// In float, -ffast-math leaves these to the hardware. NVIDIA's tanh has 11 bits, and OpenCL promises none.
+static const char approximated[] =
+    " exp exp2 exp10 log log2 log10 pow sin cos tan sincos_sine sincos_cosine sinpi cospi "
+    "rsqrt tanh generic_real generic_mixed ";
+
+static double tolerance_of(const variant *built, const format *in, const char *name) {
+    char word[32];
+    snprintf(word, sizeof word, " %s ", name);
+    bool is_approximate = built->approximates && in->precision == FLOAT && strstr(approximated, word);
+    return is_approximate ? 0x1p-10 : tolerances[in->precision];
+}
 
 enum { SAMPLE_COUNT = 203, RESULT_COUNT = REAL_COUNT + COMPLEX_COUNT + GENERIC_COUNT };
 
@@ -50,7 +63,7 @@ static bool check(const variant *built, const samples *list) {
             double complex result = result_at(results + i, k);
             double error = fabs(result - expected[k]) / fmax(1.0, fabs(expected[k]));
             if (error > worst) worst = error, worst_name = names[k];
-            if (error <= built->tolerances[in->precision]) continue;
+            if (error <= tolerance_of(built, in, names[k])) continue;
             printf("WRONG: %s in %s with %s at ", names[k], in->name, built->flag);
             print_arguments(list->items[i], MOST_ARGUMENTS);
             printf(" is %a%+ai, not %a%+ai\n", creal(result), cimag(result), creal(expected[k]), cimag(expected[k]));

@@ -19,6 +19,7 @@ static const command commands[] = {
     {"complex", check_complex, 4000, "[SAMPLES] [NAME...]  each complex function's worst error, against MPC"},
     {"hashes", print_hashes, 10000, "[SAMPLES] [NAME...]  a hash of each function's results"},
     {"values", print_values, 10000, "[SAMPLES] [NAME...]  the results behind those hashes"},
+    {"long", check_long_ranges, 10000, "[SAMPLES] [NAME...]  a range that fills the device gives the same bits"},
     {"constants", check_constants, 1, "[NAME...]            constant arguments give the same bits"},
     {"flags", check_flags, 1, "[NAME...]            all functions work at -O0 and with -ffast-math"},
 };

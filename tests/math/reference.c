@@ -111,8 +111,6 @@ double true_value(const function *f, const format *in, sample arguments) {
     return rounded;
 }
 
-bool is_same(double a, double b) { return isnan(a) ? isnan(b) : a == b && !signbit(a) == !signbit(b); }
-
 // Of two numbers with one sign. Infinity stands for the first power of two that is too large.
 static double distance(mpfr_srcptr value, const format *in, double result) {
     long exponent = mpfr_get_exp(value);

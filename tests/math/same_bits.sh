@@ -20,6 +20,7 @@ else
             awk -F '\t' '$1 != $2 && shown++ < 5 { sub(/.* is/, "", $2); print $1 " on the CPU, but" $2 }'
     done
 fi
+"${there[@]}" long "$samples" || failed=1
 "${there[@]}" constants || failed=1
 "${there[@]}" flags || failed=1
 exit $failed

@@ -46,7 +46,7 @@ static bool check(const function *f, size_t stride) {
 bool sweep(size_t stride) {
     // Each batch of samples would otherwise map its memory anew.
     mallopt(M_MMAP_MAX, 0), mallopt(M_TRIM_THRESHOLD, 1 << 30), mallopt(M_TOP_PAD, 1 << 26);
-    printf("Measured on %s, with %zu floats for one argument, and otherwise %zu samples.\n\n",
+    printf("Measured on %s: %zu floats for a function of one `float`, and %zu samples for the others.\n\n",
            hd_queue_device(queue)->name, UINT32_MAX / stride + 1, SAMPLE_COUNT / stride);
     puts("| function | `float` | at | `double` | at |\n|---|---|---|---|---|");
     size_t rounded = 0, wrong = 0, swept = 0;
@@ -55,8 +55,10 @@ bool sweep(size_t stride) {
         bool passed = check(f, stride);
         swept++, wrong += !passed, rounded += passed && f->bound == ROUNDED;
     }
-    printf("\n%zu more were exact or correctly rounded, in %zu samples where not in those floats. %zu were wrong.\n",
-           rounded, ROUNDED_SAMPLE_COUNT / stride, wrong);
+    if (rounded)
+        printf("\nThe %zu tests of exact and correctly rounded results passed, with those floats and %zu samples.\n",
+               rounded, ROUNDED_SAMPLE_COUNT / stride);
+    if (wrong) printf("\nWRONG: %zu of %zu functions.\n", wrong, swept);
     if (!swept) give_up("only real functions can be swept");
     return !wrong;
 }
