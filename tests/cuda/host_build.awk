@@ -44,6 +44,7 @@ BEGIN {
 {
     sub(/ptx_kernel /, "")
     sub(/ external dso_local /, " external ")
+    sub(/^@hd_literals = /, "&internal ") # each module has its own
     sub(/byval\(\[[0-9]+ x i8\]\) /, "")
     sub(/ syncscope\("[a-z]+"\)/, "")
     gsub(/ "target-(cpu|features)"="[^"]*"/, "")
