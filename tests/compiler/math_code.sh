@@ -56,4 +56,12 @@ test_nvidia_reads_long_doubles_from_constant_memory() {
     lacks 0d3FB999999999999A
 }
 
+# Only the threads at a row's end take that loop, and its loads would cost all threads registers.
+test_the_loop_at_a_rows_end_keeps_its_literals() {
+    with_heddle line.c <<<'HD_KERNEL void line(double *x) { x[hd_global_id(0)] *= 0.1; }'
+    succeeds heddle-cc --target-cuda=sm_90 --save-temps -c line.c
+    output=$(sed -n "/entry line_wide/,/^}/p" line.sm_90.ptx)
+    says ld.const 0d3FB999999999999A
+}
+
 run_tests "$@"

@@ -164,6 +164,10 @@ static LLVMMetadataRef set_loop_properties(LLVMValueRef back_branch, const char 
 
 void forbid_unrolling(LLVMValueRef back_branch) { set_loop_properties(back_branch, NO_UNROLLING); }
 
+void mark_seldom(LLVMValueRef back_branch) {
+    set_loop_properties(back_branch, NO_UNROLLING ", !{!\"" SELDOM_LOOP "\"}");
+}
+
 void mark_parallel(LLVMValueRef body_call, LLVMValueRef back_branch) {
     set_metadata(body_call, "llvm.access.group", set_loop_properties(back_branch, PARALLEL));
 }
@@ -173,6 +177,24 @@ void mark_short(LLVMValueRef back_branch, unsigned lanes, value_list parallel_ac
         back_branch,
         format(NO_UNROLLING ", " NO_INTERLEAVING ", " PARALLEL ", !{!\"llvm.loop.vectorize.width\", i32 %u}", lanes));
     FOR_EACH (each, parallel_accesses) set_metadata(*each, "llvm.access.group", group);
+}
+
+// The first operand is the loop itself.
+value_list loop_properties(LLVMValueRef branch) {
+    value_list properties = {0};
+    LLVMValueRef loop = metadata_of(branch, "llvm.loop");
+    for (unsigned i = 1; loop && i < LLVMGetMDNodeNumOperands(loop); i++) APPEND(properties, LLVMGetOperand(loop, i));
+    return properties;
+}
+
+bool has_loop_property(LLVMValueRef branch, const char *name) {
+    value_list properties = loop_properties(branch);
+    FOR_EACH (each, properties) {
+        unsigned length = 0;
+        const char *own = LLVMGetMDNodeNumOperands(*each) ? LLVMGetMDString(LLVMGetOperand(*each, 0), &length) : NULL;
+        if (own && equals(copy_text(own, length), name)) return true;
+    }
+    return false;
 }
 
 LLVMValueRef build_like(LLVMValueRef constant, LLVMValueRef *parts, unsigned count) {

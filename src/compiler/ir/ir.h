@@ -66,6 +66,7 @@ void remove_attribute(LLVMValueRef function, LLVMAttributeIndex place, const cha
 LLVMAttributeRef find_attribute(LLVMValueRef function, LLVMAttributeIndex place, const char *name);
 void set_string_attribute(LLVMValueRef function, const char *key, const char *value);
 void force_inline(LLVMValueRef function);
+LLVMValueRef metadata_of(LLVMValueRef instruction, const char *kind); // or NULL
 void set_metadata(LLVMValueRef instruction, const char *kind, LLVMMetadataRef node);
 
 LLVMTypeRef integer_type(unsigned bits);

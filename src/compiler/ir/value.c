@@ -110,6 +110,10 @@ void force_inline(LLVMValueRef function) {
             LLVMRemoveCallSiteEnumAttribute(LLVMGetUser(use), LLVMAttributeFunctionIndex, attribute_kind("noinline"));
 }
 
+LLVMValueRef metadata_of(LLVMValueRef instruction, const char *kind) {
+    return LLVMGetMetadata(instruction, LLVMGetMDKindIDInContext(ir.context, kind, (unsigned)strlen(kind)));
+}
+
 void set_metadata(LLVMValueRef instruction, const char *kind, LLVMMetadataRef node) {
     LLVMSetMetadata(instruction, LLVMGetMDKindIDInContext(ir.context, kind, (unsigned)strlen(kind)),
                     LLVMMetadataAsValue(ir.context, node));

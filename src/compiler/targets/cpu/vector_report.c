@@ -23,36 +23,18 @@ typedef struct {
 } item_loop;
 typedef LIST(item_loop) loop_list;
 
-static LLVMValueRef metadata_of(LLVMValueRef instruction, const char *kind) {
-    return LLVMGetMetadata(instruction, LLVMGetMDKindIDInContext(ir.context, kind, (unsigned)strlen(kind)));
-}
-
 void mark_item_loop(LLVMValueRef back_branch, unsigned items_in_lockstep) {
     LLVMMetadataRef items = LLVMValueAsMetadata(int32(items_in_lockstep));
     if (wants_report()) set_metadata(back_branch, ITEM_LOOP, LLVMMDNodeInContext2(ir.context, &items, 1));
 }
 
-// The first operand is the loop itself.
-static value_list properties_of(LLVMValueRef branch) {
-    value_list properties = {0};
-    LLVMValueRef loop = metadata_of(branch, "llvm.loop");
-    for (unsigned i = 1; loop && i < LLVMGetMDNodeNumOperands(loop); i++) APPEND(properties, LLVMGetOperand(loop, i));
-    return properties;
-}
-
 static bool is_item_loop(LLVMValueRef branch) {
-    value_list properties = properties_of(branch);
-    FOR_EACH (each, properties) {
-        unsigned length = 0;
-        const char *name = LLVMGetMDNodeNumOperands(*each) ? LLVMGetMDString(LLVMGetOperand(*each, 0), &length) : NULL;
-        if (name && equals(copy_text(name, length), "llvm.loop.parallel_accesses")) return true;
-    }
-    return metadata_of(branch, ITEM_LOOP);
+    return has_loop_property(branch, "llvm.loop.parallel_accesses") || metadata_of(branch, ITEM_LOOP);
 }
 
 // Only the parser can make distinct metadata.
 static void locate_loop(LLVMValueRef branch, LLVMMetadataRef location) {
-    value_list properties = properties_of(branch);
+    value_list properties = loop_properties(branch);
     strings operands = {0};
     for (size_t i = 0; i <= properties.count; i++) ADD(operands, "null");
     const char *text = format("!loop = !{!0}\n!0 = distinct !{!0, %s}\n", join(operands, ", "));
@@ -106,7 +88,7 @@ static void note_remark(LLVMDiagnosticInfoRef info, void *loops) {
 static void note_remaining(LLVMModuleRef module, loop_list loops) {
     value_list instructions = instructions_of(module);
     FOR_EACH (each, instructions) {
-        value_list properties = properties_of(*each);
+        value_list properties = loop_properties(*each);
         FOR_EACH (property, properties) {
             LLVMMetadataRef node = LLVMValueAsMetadata(*property);
             if (LLVMGetMetadataKind(node) == LLVMDILocationMetadataKind)

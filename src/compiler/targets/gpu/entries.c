@@ -155,7 +155,7 @@ static void build_lockstep_entry(const lockstep_plan *plan, unsigned lanes, cons
     LLVMValueRef rotated = add_indices(items.index, rotation);
     LLVMValueRef wrapped = choose(compare(rotated, LLVMIntULT, width), rotated, subtract(rotated, width));
     call(of->item, VALUES(place.block, wrapped, place.y, place.z));
-    forbid_unrolling(end_loop(&items));
+    mark_seldom(end_loop(&items));
     end_entry(&place);
 }
 

@@ -4,6 +4,7 @@
 #include "compiler/targets/nvptx/literals.h"
 
 #include "compiler/ir/build.h"
+#include "compiler/ir/flow.h"
 
 #include <llvm-c/DebugInfo.h>
 
@@ -38,10 +39,28 @@ static void load_literals(LLVMValueRef instruction, value_list literals, LLVMVal
     }
 }
 
+// ptxas would hoist such a loop's loads to the kernel's start, where they cost every thread its registers.
+static value_map blocks_from_seldom_loops(value_list instructions) {
+    value_map found = {0};
+    block_list open = {0};
+    FOR_EACH (each, instructions)
+        if (has_loop_property(*each, SELDOM_LOOP)) APPEND(open, LLVMGetInstructionParent(*each));
+    while (open.count) {
+        LLVMBasicBlockRef block = open.items[--open.count];
+        if (map_get(&found, LLVMBasicBlockAsValue(block))) continue;
+        map_put(&found, LLVMBasicBlockAsValue(block), block);
+        block_list next = successors_of(block);
+        FOR_EACH (each, next) APPEND(open, *each);
+    }
+    return found;
+}
+
 void pool_literals(LLVMModuleRef module) {
     value_list instructions = instructions_of(module), users = {0}, literals = {0};
+    value_map seldom = blocks_from_seldom_loops(instructions);
     FOR_EACH (each, instructions)
-        if (is_arithmetic(*each)) APPEND(users, *each);
+        if (is_arithmetic(*each) && !map_get(&seldom, LLVMBasicBlockAsValue(LLVMGetInstructionParent(*each))))
+            APPEND(users, *each);
     FOR_EACH (each, users)
         for (unsigned i = 0; i < (unsigned)LLVMGetNumOperands(*each) && literals.count < MOST_LITERALS; i++) {
             LLVMValueRef operand = LLVMGetOperand(*each, i);
