@@ -16,7 +16,8 @@ static const variant variants[] = {{"-O0", BOTH(everything_O0), false}, {"-ffast
 
 static const double tolerances[] = {0x1p-20, 0x1p-49}; // of the result's size, or of 1 if that is larger
 
-// In float, -ffast-math leaves these to the hardware. NVIDIA's tanh has 11 bits, and OpenCL promises none.
+// In float, -ffast-math leaves these to the hardware. Its approximations have about 21 bits, and some are raised to
+// powers here. NVIDIA's tanh has 11.
 static const char approximated[] =
     " exp exp2 exp10 log log2 log10 pow sin cos tan sincos_sine sincos_cosine sinpi cospi "
     "rsqrt tanh generic_real generic_mixed ";
@@ -25,7 +26,8 @@ static double tolerance_of(const variant *built, const format *in, const char *n
     char word[32];
     snprintf(word, sizeof word, " %s ", name);
     bool is_approximate = built->approximates && in->precision == FLOAT && strstr(approximated, word);
-    return is_approximate ? 0x1p-10 : tolerances[in->precision];
+    if (!is_approximate) return tolerances[in->precision];
+    return strcmp(name, "tanh") == 0 ? 0x1p-10 : 0x1p-17;
 }
 
 enum { SAMPLE_COUNT = 203, RESULT_COUNT = REAL_COUNT + COMPLEX_COUNT + GENERIC_COUNT };
