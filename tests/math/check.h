@@ -3,6 +3,8 @@
 
 #include "kernels.h"
 
+#define MPFR_USE_NO_MACRO // whose branches a linter would count as ours
+
 #include <math.h>
 #include <mpfr.h>
 #include <stdint.h>

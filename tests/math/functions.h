@@ -103,7 +103,7 @@
     X(rounding_error,    (x + y) - x - y)                                                                           \
     X(with_zeros,        (x + 0) * (0 - y) * (z - z + 1))                                                           \
     X(subnormal,         x * F(ldexp)(1, LEAST_EXPONENT + 9) / y + F(ldexp)(3, LEAST_EXPONENT))                     \
-    X(folded,            x * (F(sin)(1) / 3 + F(log1p)(0.375F)) + F(pow)(3, 0.125F) * F(sqrt)(2))                   \
+    X(folded,            x * (F(sin)(1) / 3 + F(log1p)((real)0.375)) + F(pow)(3, 0.125F) * F(sqrt)(2))                   \
     X(inverses,          F(log)(F(exp)(x)) + F(pow)(F(sqrt)(y), 2))                                                 \
     X(conversions,       (float)x + (real)as_long(y) / 7 + (real)(unsigned long)as_long(z))                         \
     X(sigmoid,           1 / (1 + F(exp)(-x)))                                                                      \

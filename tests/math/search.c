@@ -107,7 +107,8 @@ static size_t thread_count(size_t batch_count) {
     cpu_set_t allowed;
     size_t cores = sched_getaffinity(0, sizeof allowed, &allowed) == 0 ? (size_t)CPU_COUNT(&allowed) : MOST_THREADS;
     size_t useful = batch_count < MOST_THREADS ? batch_count : MOST_THREADS;
-    return !mpfr_buildopt_tls_p() ? 1 : cores < useful ? cores : useful;
+    if (!mpfr_buildopt_tls_p()) return 1;
+    return cores < useful ? cores : useful;
 }
 
 worst_case worst_of_samples(const function *f, const format *in, size_t count) {

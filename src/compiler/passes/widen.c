@@ -86,8 +86,8 @@ void set_vector(pack_values *pack, LLVMValueRef original, LLVMValueRef vector) {
 
 bool widen(pack_values *pack, LLVMValueRef original) {
     if (!gains(pack, original)) return false;
-    value_list inputs = {0};
-    for (unsigned i = 0; i < input_count(original); i++) APPEND(inputs, vector_of(pack, LLVMGetOperand(original, i)));
+    value_list inputs = {.items = NEW_ARRAY(LLVMValueRef, input_count(original)), .count = input_count(original)};
+    for (unsigned i = 0; i < inputs.count; i++) inputs.items[i] = vector_of(pack, LLVMGetOperand(original, i));
     LLVMValueRef vector = build_vector(original, LLVMVectorType(LLVMTypeOf(original), pack->count), inputs);
     if (LLVMIsAInstruction(vector) && LLVMCanValueUseFastMathFlags(vector) && LLVMCanValueUseFastMathFlags(original))
         LLVMSetFastMathFlags(vector, LLVMGetFastMathFlags(original));
