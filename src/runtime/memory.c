@@ -64,10 +64,12 @@ void hd_free(hd_queue *queue, void *memory) {
 }
 
 void hd_pool_trim(hd_queue *queue) {
-    if (!queue)
-        hd_fail_no_queue("hd_pool_trim");
-    else if (!queue->device->forked)
-        hd_pool_release_unused(queue->device);
+    if (!queue) hd_fail_no_queue("hd_pool_trim");
+    if (!queue || queue->device->forked) return;
+    pthread_mutex_lock(&queue->order);
+    hd_scratch_release(queue);
+    pthread_mutex_unlock(&queue->order);
+    hd_pool_release_unused(queue->device);
 }
 
 static hd_status lend(hd_device *device, void *memory, size_t bytes) {

@@ -20,10 +20,11 @@ static pthread_mutex_t removal_lock = PTHREAD_MUTEX_INITIALIZER;
 void hd_queues_lock(void) { pthread_mutex_lock(&queues_lock); }
 void hd_queues_unlock(void) { pthread_mutex_unlock(&queues_lock); }
 
+static void init_order(hd_queue *queue) { queue->order = (pthread_mutex_t)PTHREAD_RECURSIVE_MUTEX_INITIALIZER_NP; }
+
 void hd_queues_after_fork(void) {
     pthread_mutex_init(&removal_lock, NULL);
-    for (hd_queue *queue = LIST_FIRST(&queues); queue; queue = LIST_NEXT(queue, link))
-        pthread_mutex_init(&queue->order, NULL);
+    for (hd_queue *queue = LIST_FIRST(&queues); queue; queue = LIST_NEXT(queue, link)) init_order(queue);
 }
 
 hd_status hd_fail_no_queue(const char *call) {
@@ -156,7 +157,7 @@ static hd_status create(hd_queue **out, const char *selector, bool owns_stream, 
         free(queue);
         return hd_prefix_error(status, "cannot make a queue on %s", device->id);
     }
-    pthread_mutex_init(&queue->order, NULL);
+    init_order(queue);
     hd_queues_lock();
     LIST_INSERT_HEAD(&queues, queue, link);
     hd_queues_unlock();
@@ -194,6 +195,7 @@ void hd_queue_destroy(hd_queue *queue) {
                 device->id, hd_status_name(status), hd_last_error());
 
     bool was_last = unlist(queue);
+    hd_scratch_release(queue);
     hd_constants_release(queue);
     hd_messages_release(queue);
     if (!device->forked) {

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "runtime/backend.h"
+#include "runtime/scratch.h"
 
 #include <pthread.h>
 #include <stdatomic.h>
@@ -15,14 +16,18 @@ struct hd_queue {
     bool owns_stream;
     atomic_bool shares_stream; // others may put work on it that we do not count
 
-    pthread_mutex_t order; // held while work is submitted, which on the CPU means run
+    pthread_mutex_t order; // held while work is submitted, which on the CPU means run. A thread may nest it
     _Atomic uint64_t submitted, finished;
 
     _Atomic hd_status error;
     hd_message message;
 
-    struct hd_constant_table *constants; // guarded by `order`
-    hd_messages *_Atomic messages;       // NULL until a kernel needs them
+    // These three are guarded by `order`.
+    struct hd_constant_table *constants;
+    hd_scratch scratch;
+    const char *library_call;
+
+    hd_messages *_Atomic messages; // NULL until a kernel needs them
 
     LIST_ENTRY(hd_queue) link;
 };

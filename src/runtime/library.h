@@ -1,0 +1,16 @@
+// What the runtime lends to the project's own libraries. They are installed with it, so this is no promise to programs.
+#pragma once
+
+#include "text/words.h"
+#include <heddle/queue.h>
+
+// Bracket one call's launches and copies, so that no other thread's work comes between them. `end` is called only after
+// a `begin` that succeeded, and gives the queue's status.
+HD_API_ hd_status hd_library_begin_(hd_queue *queue, const char *call);
+HD_API_ hd_status hd_library_end_(hd_queue *queue);
+
+// These stand between the two. A failure becomes the queue's error, and names the call.
+
+// Once for each call: device memory with any contents, for the work that is queued before the end.
+HD_API_ hd_status hd_library_scratch_(hd_queue *queue, size_t bytes, void **memory);
+HD_API_ PRINTF_LIKE(3) hd_status hd_library_refuse_(hd_queue *queue, hd_status status, const char *format, ...);
