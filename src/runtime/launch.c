@@ -1,8 +1,6 @@
 // hd_launch expands to begin, a call of the kernel's stub, and end. The stub says which kernel it is and stores its
 // arguments. An argument's expression may launch too, so each thread keeps a stack of the launches it has begun.
-#include "runtime/constants.h"
 #include "runtime/devices.h"
-#include "runtime/messages.h"
 #include "runtime/misuse.h"
 #include "runtime/module.h"
 #include "runtime/queue.h"
@@ -58,10 +56,7 @@ static hd_status run(const begun_launch *launch, const hd_function *function, hd
     hd_queue *queue = launch->queue;
     TRY(hd_apply_shape(&launch->shape, queue->device, function, block));
     if (!hd_item_count(block)) return HD_OK;
-    uint32_t uses = function->traits->uses;
-    if (uses & HD_USES_CONSTANTS) TRY(hd_constants_attach(queue, launch->kernel, block));
-    if (uses & HD_USES_MESSAGES) TRY(hd_messages_attach(queue, block));
-    return queue->device->backend->launch(queue->device, queue->stream, function, block);
+    return hd_queue_launch(queue, launch->kernel, function, block);
 }
 
 static hd_status submit(const begun_launch *launch) {

@@ -69,6 +69,14 @@ hd_status hd_queue_end(hd_queue *queue, hd_status status) {
     return status;
 }
 
+hd_status hd_queue_launch(hd_queue *queue, const hd_kernel_record *kernel, const hd_function *function,
+                          hd_launch_block *block) {
+    uint32_t uses = function->traits->uses;
+    if (uses & HD_USES_CONSTANTS) TRY(hd_constants_attach(queue, kernel, block));
+    if (uses & HD_USES_MESSAGES) TRY(hd_messages_attach(queue, block));
+    return queue->device->backend->launch(queue->device, queue->stream, function, block);
+}
+
 hd_status hd_queue_drain(hd_queue *queue) {
     hd_device *device = queue->device;
     TRY(hd_queue_record(queue, hd_device_check_fork(device)));

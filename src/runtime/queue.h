@@ -41,6 +41,10 @@ hd_status hd_queue_record(hd_queue *queue, hd_status status);
 hd_status hd_queue_begin(hd_queue *queue);
 hd_status hd_queue_end(hd_queue *queue, hd_status status);
 
+// The one way to the back end's `launch`, between those two. It gives the block its constants and messages.
+hd_status hd_queue_launch(hd_queue *queue, const hd_kernel_record *kernel, const hd_function *function,
+                          hd_launch_block *block);
+
 // Waits for the work so far. A failure is recorded, and a pending error stays pending.
 hd_status hd_queue_drain(hd_queue *queue);
 
