@@ -34,10 +34,10 @@ endif()
 add_compile_options(${heddle_flags})
 include_directories(include src)
 
+include(cmake/KernelPrograms.cmake)
 add_subdirectory(src)
 
 if(HEDDLE_TESTS)
-    include(cmake/KernelPrograms.cmake)
     enable_testing()
     add_subdirectory(examples)
     add_subdirectory(bench)

@@ -2,9 +2,13 @@
 
 set(HEDDLE_CC "${PROJECT_BINARY_DIR}/bin/heddle-cc")
 
-# kernel_objects(VARIABLE SOURCES file... [FLAGS flag...]): objects for add_executable, in a folder named VARIABLE.
+# With DWARF 5, clang warns of its own assembly when it keeps that of a file without kernels.
+set(keep_ir_for_stand_in --save-temps=obj -gdwarf-4)
+
+# kernel_objects(VARIABLE SOURCES file... [FLAGS flag...] [LAUNCHER word...]): objects for add_executable, in a
+# folder named VARIABLE.
 function(kernel_objects variable)
-    cmake_parse_arguments(PARSE_ARGV 1 arg "" "" "SOURCES;FLAGS")
+    cmake_parse_arguments(PARSE_ARGV 1 arg "" "" "SOURCES;FLAGS;LAUNCHER")
     set(objects "")
     file(MAKE_DIRECTORY "${CMAKE_CURRENT_BINARY_DIR}/${variable}.objects")
     foreach(source IN LISTS arg_SOURCES)
@@ -14,8 +18,8 @@ function(kernel_objects variable)
         add_custom_command(OUTPUT "${object}" DEPFILE "${object}.d" VERBATIM
                            DEPENDS "${source}" heddle_toolchain heddle-cc heddle-lower
                                    "${PROJECT_BINARY_DIR}/lib/heddle/device.bc"
-                           COMMAND "${HEDDLE_CC}" -O2 -g -fPIC ${heddle_flags} ${arg_FLAGS} -MD -MF "${object}.d"
-                                   -c "${source}" -o "${object}")
+                           COMMAND ${arg_LAUNCHER} "${HEDDLE_CC}" -O2 -g -fPIC ${heddle_flags} ${arg_FLAGS}
+                                   -MD -MF "${object}.d" -c "${source}" -o "${object}")
         list(APPEND objects "${object}")
     endforeach()
     set(${variable} ${objects} PARENT_SCOPE)

@@ -6,6 +6,7 @@
 #ifndef HEDDLE_H
 #define HEDDLE_H
 
+#include "heddle/algorithm.h"
 #include "heddle/atomic.h"
 #include "heddle/constant.h"
 #include "heddle/device.h"

@@ -26,7 +26,15 @@ add_library(heddle SHARED)
 target_link_libraries(heddle PRIVATE heddle_runtime)
 target_link_options(heddle PRIVATE "LINKER:--version-script=${CMAKE_CURRENT_SOURCE_DIR}/runtime/exports.map"
                     LINKER:-z,nodelete LINKER:--gc-sections LINKER:-Bsymbolic-functions)
-set_target_properties(heddle PROPERTIES VERSION ${PROJECT_VERSION} SOVERSION 0)
+
+# publish_library(TARGET): names it libTARGET.so.0, and has -lheddle find it.
+function(publish_library target)
+    set_target_properties(${target} PROPERTIES SUFFIX .so.0)
+    add_custom_command(TARGET ${target} POST_BUILD WORKING_DIRECTORY "${CMAKE_LIBRARY_OUTPUT_DIRECTORY}" VERBATIM
+                       COMMAND "${CMAKE_COMMAND}" -P "${PROJECT_SOURCE_DIR}/cmake/WriteLinkerScript.cmake")
+    install(TARGETS ${target} DESTINATION lib)
+endfunction()
+publish_library(heddle)
 
 sources_in(sources tool)
 add_executable(heddle_tool ${sources})
@@ -96,8 +104,10 @@ endforeach()
 add_custom_target(heddle_toolchain ALL DEPENDS "${device_library}")
 add_dependencies(heddle_toolchain heddle-cc heddle-lower heddle-probe heddle)
 
+add_subdirectory(algorithm)
+
 install(TARGETS heddle-cc heddle_tool DESTINATION bin)
-install(TARGETS heddle DESTINATION lib)
+install(FILES "${CMAKE_LIBRARY_OUTPUT_DIRECTORY}/libheddle.so" DESTINATION lib)
 install(TARGETS heddle-lower heddle-probe DESTINATION libexec/heddle)
 install(FILES "${device_library}" DESTINATION lib/heddle)
 install(DIRECTORY "${PROJECT_SOURCE_DIR}/include" DESTINATION .)

@@ -62,6 +62,7 @@ include(fuzz/fuzz.cmake)
 include(hip/hip.cmake)
 include(opencl/opencl.cmake)
 include(differential/differential.cmake)
+include(algorithm/algorithm.cmake)
 
 file(GLOB topics CONFIGURE_DEPENDS language/*.cmake)
 foreach(topic IN LISTS topics)

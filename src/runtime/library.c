@@ -27,6 +27,32 @@ hd_status hd_library_scratch_(hd_queue *queue, size_t bytes, void **memory) {
     return record(queue, hd_scratch_reserve(queue, HD_SCRATCH_ALGORITHM, bytes, memory, &is_new));
 }
 
+static bool is_in_reach(const hd_block *place, const hd_device *device) {
+    if (place->space == HD_DEVICE && place->device != device && hd_has_streams(place->device)) return false;
+    return !hd_has_streams(device) || hd_is_known_to(place, device);
+}
+
+static hd_status check_memory(const hd_device *device, const char *name, const char *memory, size_t bytes) {
+    hd_block place = hd_locate(memory);
+    if (place.address && place.state == HD_BLOCK_FREED)
+        return hd_fail(HD_ERROR_ARGUMENT, "'%s' was freed; call hd_free after this", name);
+    if (!is_in_reach(&place, device))
+        return hd_fail(HD_ERROR_ARGUMENT,
+                       "'%s' is memory of %s, which this device cannot reach; take it from hd_alloc on this queue%s",
+                       name, place.device ? place.device->id : "the host",
+                       place.device ? "" : ", or lend it with hd_register");
+    if (place.address && (size_t)(memory - place.address) + bytes > place.bytes)
+        return hd_fail(
+            HD_ERROR_ARGUMENT,
+            "'%s' needs %zu bytes from byte %td of a block of %zu; count items and not bytes, or allocate more", name,
+            bytes, memory - place.address, place.bytes);
+    return HD_OK;
+}
+
+hd_status hd_library_check_memory_(hd_queue *queue, const char *name, const void *memory, size_t bytes) {
+    return record(queue, check_memory(queue->device, name, memory, bytes));
+}
+
 hd_status hd_library_refuse_(hd_queue *queue, hd_status status, const char *format, ...) {
     hd_message reason;
     va_list arguments;

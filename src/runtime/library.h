@@ -13,4 +13,6 @@ HD_API_ hd_status hd_library_end_(hd_queue *queue);
 
 // Once for each call: device memory with any contents, for the work that is queued before the end.
 HD_API_ hd_status hd_library_scratch_(hd_queue *queue, size_t bytes, void **memory);
+// Refuses bytes that kernels cannot reach, that were freed, or that run past a known block. `name` is the argument's.
+HD_API_ hd_status hd_library_check_memory_(hd_queue *queue, const char *name, const void *memory, size_t bytes);
 HD_API_ PRINTF_LIKE(3) hd_status hd_library_refuse_(hd_queue *queue, hd_status status, const char *format, ...);

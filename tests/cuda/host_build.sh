@@ -7,6 +7,7 @@ clang=$1 output=$2
 shift 2
 objects=()
 for file in "$@"; do
+    [[ -e $file || ! -e ${file%%.sm_*}.o ]] || continue # its source has no kernels
     awk -f "$(dirname "$0")/host_build.awk" "$file" |
         "$clang" -O1 -fPIC -msse4.2 -Wno-override-module -x ir -c - -o "$file.o"
     objects+=("$file.o")
