@@ -17,6 +17,7 @@
 #include "heddle/launch.h"
 #include "heddle/memory.h"
 #include "heddle/queue.h"
+#include "heddle/reduction.h"
 #include "heddle/status.h"
 #include "heddle/version.h"
 

@@ -42,6 +42,20 @@ static inline uint32_t hd_block_bytes(uint32_t argument_bytes) {
     return (uint32_t)offsetof(hd_launch_block, arguments) + (argument_bytes + 7) / 8 * 8;
 }
 
+// Ends the arguments of a kernel with reductions. Where that has a range, the block's size counts its chunks, each of
+// which is one work-group, or on the CPU one item.
+typedef struct {
+    uint64_t size[3]; // of the range; ones if it is empty
+    uint64_t count;   // of its packs, or of its groups; 0 if it is empty
+    uint64_t chunk;   // in packs
+
+    // The tree that combines the chunks or groups, level after level from the leaves. The counters are zero between
+    // launches.
+    uint64_t fan_in_shift;
+    void *records;
+    uint32_t *counters;
+} hd_reduction_plan;
+
 // What one thread of the CPU needs to run groups.
 typedef struct {
     char *local_memory; // that the launch asked for

@@ -17,6 +17,7 @@ typedef struct {
     const char *type;      // as the source spells it
     uint64_t fingerprint;  // of the type's layout, behind its typedefs
     uint32_t offset, size; // in the launch block's arguments
+    uint32_t result_bytes; // of a reduction; 0 for any other parameter
     uint32_t pointer_count;
     uint32_t *pointer_offsets; // from the parameter's start
 } hd_parameter;
@@ -48,6 +49,10 @@ typedef struct {
     uint32_t local_bytes;      // of its HD_LOCAL variables
     uint32_t spare_bytes;      // that the runtime supplies to a group: for those variables, and on the CPU for more
     uint32_t spare_item_bytes; // on the CPU: the same for each of its items
+
+    uint32_t record_bytes; // of all its reductions; 0 if it has none
+    uint32_t pack_items;   // where its range is cut into chunks: the adjacent items of a pack; otherwise 0
+    uint32_t least_chunk;  // and the packs that one thread takes at least: a power of two
 } hd_kernel_traits;
 
 // What not every device of an architecture can do. Stored in images: append only.

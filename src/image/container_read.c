@@ -57,6 +57,8 @@ static void take_parameter(cursor *in, hd_parameter *parameter, uint32_t argumen
     parameter->offset = take_u32(in);
     parameter->size = take_u32(in);
     require(in, (uint64_t)parameter->offset + parameter->size <= argument_bytes);
+    parameter->result_bytes = take_u32(in);
+    require(in, !parameter->result_bytes || parameter->size == sizeof(void *));
     parameter->pointer_count = take_u32(in);
     parameter->pointer_offsets = make_array(in, &parameter->pointer_count, sizeof(uint32_t));
     for (uint32_t i = 0; i < parameter->pointer_count; i++) {
@@ -124,6 +126,10 @@ static void take_image(cursor *in, cursor *payloads, hd_image *image, uint32_t k
         traits->local_bytes = take_u32(in);
         traits->spare_bytes = take_u32(in);
         traits->spare_item_bytes = take_u32(in);
+        traits->record_bytes = take_u32(in);
+        traits->pack_items = take_u32(in);
+        traits->least_chunk = take_u32(in);
+        require(in, !traits->pack_items || traits->least_chunk > 0);
         require(in, !*traits->entries[HD_ENTRY_WIDE] || traits->wide_items > 0);
     }
 }

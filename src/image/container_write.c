@@ -40,6 +40,7 @@ static void put_signature(FILE *out, const hd_signature *kernel) {
         put_u64(out, parameter->fingerprint);
         put_u32(out, parameter->offset);
         put_u32(out, parameter->size);
+        put_u32(out, parameter->result_bytes);
         put_u32(out, parameter->pointer_count);
         for (uint32_t i = 0; i < parameter->pointer_count; i++) put_u32(out, parameter->pointer_offsets[i]);
     }
@@ -76,6 +77,9 @@ static void put_image(FILE *out, const hd_image *image, uint32_t kernel_count) {
         put_u32(out, traits->local_bytes);
         put_u32(out, traits->spare_bytes);
         put_u32(out, traits->spare_item_bytes);
+        put_u32(out, traits->record_bytes);
+        put_u32(out, traits->pack_items);
+        put_u32(out, traits->least_chunk);
     }
 }
 

@@ -3,7 +3,7 @@
 #include "runtime/devices.h"
 #include "runtime/misuse.h"
 #include "runtime/module.h"
-#include "runtime/queue.h"
+#include "runtime/reduction.h"
 #include "runtime/shape.h"
 
 #include <heddle/launch.h>
@@ -52,9 +52,11 @@ static hd_status fail_not_a_kernel(const char *call) {
                    call);
 }
 
-static hd_status run(const begun_launch *launch, const hd_function *function, hd_launch_block *block) {
+static hd_status run(const begun_launch *launch, const hd_signature *signature, const hd_function *function,
+                     hd_launch_block *block) {
     hd_queue *queue = launch->queue;
     TRY(hd_apply_shape(&launch->shape, queue->device, function, block));
+    if (function->traits->record_bytes) return hd_launch_reduction(queue, launch->kernel, signature, function, block);
     if (!hd_item_count(block)) return HD_OK;
     return hd_queue_launch(queue, launch->kernel, function, block);
 }
@@ -74,7 +76,7 @@ static hd_status submit(const begun_launch *launch) {
     const hd_function *function;
     TRY(hd_module_prepare(launch->kernel, device, &signature, &function));
     hd_launch_block *block = &this_thread.block;
-    hd_status status = run(launch, function, block);
+    hd_status status = run(launch, signature, function, block);
     if (status == HD_OK) return HD_OK;
     if (status == HD_ERROR_KERNEL && !hd_has_streams(device))
         return hd_prefix_error(status, "kernel '%s' failed on %s", signature->name, device->id);

@@ -4,7 +4,7 @@
 
 #include "runtime/blocks.h"
 
-typedef enum { HD_SCRATCH_ALGORITHM, HD_SCRATCH_REDUCTION, HD_SCRATCH_USES } hd_scratch_use;
+typedef enum { HD_SCRATCH_ALGORITHM, HD_SCRATCH_REDUCTION, HD_SCRATCH_COUNTERS, HD_SCRATCH_USES } hd_scratch_use;
 
 typedef struct {
     hd_block *blocks[HD_SCRATCH_USES];

@@ -18,10 +18,12 @@ static size_t product(const size_t sizes[3]) {
                                                                                                            : all;
 }
 
-// A kernel that uses no groups runs as a range, whatever groups its launch names.
-static hd_status limit_group(hd_device *device, const hd_function *function, size_t *items) {
-    *items = hd_min(function->traits->group_limit, device->info.max_group_size);
-    if (!hd_uses_groups(function) || !device->backend->limit_group) return HD_OK;
+static bool asks_for_groups(const hd_function *function) {
+    return hd_uses_groups(function) && !hd_is_chunked(function);
+}
+
+static hd_status apply_driver_limit(hd_device *device, const hd_function *function, size_t *items) {
+    if (!device->backend->limit_group) return HD_OK;
     if (!function->most_group_items) {
         unsigned by_driver = 0;
         TRY(device->backend->limit_group(device, function, &by_driver));
@@ -29,6 +31,18 @@ static hd_status limit_group(hd_device *device, const hd_function *function, siz
     }
     *items = hd_min(*items, function->most_group_items);
     return HD_OK;
+}
+
+// A kernel that uses no groups runs as a range, whatever groups its launch names.
+static hd_status limit_group(hd_device *device, const hd_function *function, size_t *items) {
+    *items = hd_min(function->traits->group_limit, device->info.max_group_size);
+    return asks_for_groups(function) ? apply_driver_limit(device, function, items) : HD_OK;
+}
+
+// Code with sub-groups is built for the full size.
+hd_status hd_size_chunk_group(hd_device *device, const hd_function *function, size_t *items) {
+    *items = HD_GROUP_THREADS;
+    return function->traits->subgroup_size == 1 ? apply_driver_limit(device, function, items) : HD_OK;
 }
 
 static hd_status check_group(const size_t group[3], hd_device *device, const hd_function *function) {
@@ -71,7 +85,7 @@ static hd_status check_groups(const hd_shape *shape, hd_device *device, const hd
 }
 
 static hd_status check_range(const hd_shape *shape, const hd_function *function) {
-    if (hd_uses_groups(function))
+    if (asks_for_groups(function))
         return hd_fail(HD_ERROR_ARGUMENT,
                        "it uses work-groups, but has a plain range; launch it with hd_groups(hd_range(items), "
                        "hd_range(size)), where the limit of the size is %u",
@@ -113,7 +127,7 @@ hd_status hd_apply_shape(const hd_shape *shape, hd_device *device, const hd_func
     if (product(items) > INT64_MAX)
         return hd_fail(HD_ERROR_ARGUMENT, "its range of " SIZES " has 2^63 items or more; look for a negative size",
                        EACH_OF(items));
-    memcpy(block->size, hd_uses_groups(function) ? groups : items, sizeof block->size);
+    memcpy(block->size, asks_for_groups(function) ? groups : items, sizeof block->size);
     return HD_OK;
 }
 
@@ -121,7 +135,7 @@ static hd_status find_best_group(hd_device *device, const hd_function *function,
     size_t limit, most_resident = 0;
     TRY(limit_group(device, function, &limit));
     for (*best = USUAL_GROUP; *best > 1 && *best > limit;) *best /= 2;
-    if (!hd_uses_groups(function) || !device->backend->count_resident_groups) return HD_OK;
+    if (!asks_for_groups(function) || !device->backend->count_resident_groups) return HD_OK;
     TRY(check_local_memory(0, device, function));
     static const unsigned sizes[] = {USUAL_GROUP, USUAL_GROUP / 2, USUAL_GROUP * 2, HD_MAX_GROUP_ITEMS, SMALL_GROUP};
     for (size_t i = 0; i < sizeof sizes / sizeof *sizes; i++) {

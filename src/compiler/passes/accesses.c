@@ -208,10 +208,14 @@ bool order_may_be_lost(const item_analysis *analysis) {
     return has_strided && has_access_after_store;
 }
 
+static bool is_accumulator(const kernel *of, LLVMValueRef array) {
+    return LLVMIsAArgument(array) && array != LLVMGetParam(of->item, ITEM_BLOCK);
+}
+
 static void note_access(item_analysis *analysis, LLVMValueRef instruction) {
     memory_access access = {.instruction = instruction, .is_store = LLVMIsAStoreInst(instruction)};
     LLVMValueRef address = LLVMGetOperand(instruction, access.is_store);
-    if (is_launch_data(analysis->of, array_of(address))) return;
+    if (is_launch_data(analysis->of, array_of(address)) || is_accumulator(analysis->of, array_of(address))) return;
     access.bytes =
         store_size(module_of(instruction), LLVMTypeOf(access.is_store ? LLVMGetOperand(instruction, 0) : instruction));
     access.base = strip_constant_offset(analysis, address, &access.offset);

@@ -73,7 +73,9 @@ static LLVMValueRef base_at(const row *of, const stream *along, LLVMValueRef x) 
 // be sound in the middle of the row.
 static LLVMValueRef expected_address(const row *of, const stream *along, LLVMValueRef x) {
     LLVMValueRef anchor =
-        along->of_base.may_wrap ? LLVMBuildLShr(ir.builder, load_range_size(of->block, 0), int64(1), "") : int64(0);
+        along->of_base.may_wrap
+            ? LLVMBuildLShr(ir.builder, load_item_range(of->plan->analysis->of, of->block, 0), int64(1), "")
+            : int64(0);
     LLVMValueRef distance = multiply(subtract(x, anchor), int64(along->of_base.stride));
     return offset_pointer(base_at(of, along, anchor), add(distance, int64(along->aligned_offset)));
 }
@@ -98,11 +100,15 @@ static const stream *leading_stream(const lockstep_plan *plan, packing how) {
     return leading;
 }
 
+static bool stores_parts(const lockstep_plan *plan) { return LLVMCountParams(plan->analysis->of->item) > ITEM_PARTS; }
+
 static LLVMValueRef begin_inlined(const lockstep_plan *plan, const char *name, LLVMTypeRef result,
                                   unsigned index_count) {
-    LLVMTypeRef parameters[] = {ir.pointer, ir.i64, ir.i64, ir.i64, ir.i64};
+    LLVMTypeRef parameters[] = {ir.pointer, ir.i64, ir.i64, ir.i64, ir.i64, NULL};
+    unsigned count = 1 + index_count;
+    if (result == ir.i1 && stores_parts(plan)) parameters[count++] = ir.pointer;
     LLVMValueRef function =
-        begin_function(LLVMGetGlobalParent(plan->analysis->of->item), name, result, parameters, 1 + index_count);
+        begin_function(LLVMGetGlobalParent(plan->analysis->of->item), name, result, parameters, count);
     force_inline(function);
     return function;
 }
@@ -141,6 +147,10 @@ static lockstep begin_lockstep(const lockstep_plan *plan, packing how, LLVMValue
         state.lanes[lane] = lane_values(plan, LLVMGetParam(function, ITEM_BLOCK),
                                         add_indices(LLVMGetParam(function, ITEM_X), multiply(int64(lane), step)),
                                         LLVMGetParam(function, ITEM_Y), LLVMGetParam(function, ITEM_Z));
+    const kernel *of = plan->analysis->of;
+    for (unsigned lane = 0; stores_parts(plan) && lane < how.lanes; lane++)
+        map_put(&state.lanes[lane], LLVMGetParam(of->item, ITEM_PARTS),
+                offset_pointer(LLVMGetLastParam(function), int64((int64_t)lane * of->small_bytes)));
     return state;
 }
 

@@ -1,7 +1,7 @@
 #include "compiler/ir/debug_info.h"
 #include "compiler/markers.h"
 #include "compiler/passes/annotations.h"
-#include "compiler/passes/passes.h"
+#include "compiler/passes/reductions.h"
 #include "compiler/support/report.h"
 
 #include <inttypes.h>
@@ -70,6 +70,10 @@ static hd_parameter place_parameter(layout *so_far, LLVMMetadataRef type) {
     bool is_copy = find_attribute(so_far->of->function, so_far->next + 1, "byval") ||
                    (LLVMTypeOf(first) == ir.pointer && size > LARGEST_IN_REGISTERS);
     parameter.name = copy_text(name_of(first), strcspn(name_of(first), "."));
+    parameter.result_bytes = read_reduction(so_far->of, so_far->next, parameter.name);
+    if (parameter.result_bytes) // so that passes must agree on it
+        parameter.fingerprint += ((uint64_t)parameter.result_bytes << 8) +
+                                 so_far->of->reductions.items[so_far->of->reductions.count - 1].operation;
     parameter.offset = (uint32_t)(is_copy ? place_copy(so_far, size) : place_pieces(so_far, size));
     parameter.size = (uint32_t)size;
     offset_list pointers = {0};
@@ -100,12 +104,16 @@ static void describe(kernel *found, LLVMMetadataRef subprogram) {
     for (size_t i = 1; i < types.count; i++)
         if (types.items[i])
             signature->parameters[signature->parameter_count++] = place_parameter(&so_far, types.items[i]);
-    signature->argument_bytes = (uint32_t)so_far.end;
-    if (so_far.end > HD_MAX_ARGUMENT_BYTES)
+    lay_out_reductions(found);
+    int limit = HD_MAX_ARGUMENT_BYTES - (found->reductions.count ? (int)sizeof(hd_reduction_plan) : 0);
+    signature->argument_bytes =
+        (uint32_t)(found->reductions.count ? align_in_block(so_far.end, sizeof(uint64_t)) + sizeof(hd_reduction_plan)
+                                           : so_far.end);
+    if (so_far.end > (uint64_t)limit)
         error_at(found->place,
                  "the arguments of kernel '%s' take %" PRIu64 " bytes, and the limit is %d; pass the large ones by a "
                  "pointer to memory from hd_alloc",
-                 signature->name, so_far.end, HD_MAX_ARGUMENT_BYTES);
+                 signature->name, so_far.end, limit);
     else if (so_far.next != LLVMCountParams(found->function))
         error_at(found->place, "kernel '%s' has a calling convention that Heddle cannot follow; remove its attributes",
                  signature->name);

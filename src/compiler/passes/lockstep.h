@@ -37,7 +37,7 @@ typedef struct {
 } packing;
 
 // The functions that these build are inlined. Those that give an i1 did nothing if it is false, and the caller must
-// then run those items one by one.
+// then run those items one by one. Where the item has reductions, they also take room for each lane's record.
 
 // i64 (block, y, z): how many items of the row come before the first that starts aligned packs; -1 if none does.
 LLVMValueRef build_lead_finder(const lockstep_plan *plan, packing how);

@@ -1,6 +1,7 @@
 // Wraps each kernel in a function that unpacks the launch block, and simplifies it in the same way for every target.
 #include "compiler/ir/build.h"
 #include "compiler/ir/flow.h"
+#include "compiler/passes/accumulators.h"
 #include "compiler/passes/debugging.h"
 #include "compiler/passes/sanitize.h"
 
@@ -27,6 +28,14 @@ LLVMValueRef load_range_size(LLVMValueRef block, unsigned dimension) {
     return load_at(ir.i64, block, offsetof(hd_launch_block, size) + dimension * sizeof(uint64_t), HD_BLOCK_ALIGNMENT);
 }
 
+uint32_t plan_offset(const kernel *of) { return block_bytes(of) - sizeof(hd_reduction_plan); }
+
+LLVMValueRef load_item_range(const kernel *of, LLVMValueRef block, unsigned dimension) {
+    if (!of->is_chunked) return load_range_size(block, dimension);
+    return load_at(ir.i64, block, plan_offset(of) + offsetof(hd_reduction_plan, size) + dimension * sizeof(uint64_t),
+                   HD_BLOCK_ALIGNMENT);
+}
+
 LLVMValueRef load_grid_origin(LLVMValueRef block, unsigned dimension) {
     return load_at(ir.i64, block, offsetof(hd_launch_block, origin) + dimension * sizeof(uint64_t), HD_BLOCK_ALIGNMENT);
 }
@@ -47,8 +56,11 @@ const char *entry_name(const kernel *of, hd_entry_kind kind) {
 hd_kernel_traits common_traits(const kernel *of) {
     return (hd_kernel_traits){.entries = {entry_name(of, HD_ENTRY_PLAIN), ""},
                               .uses = of->uses,
-                              .group_limit = of->group_limit ? of->group_limit : HD_MAX_GROUP_ITEMS,
-                              .subgroup_size = 1};
+                              .group_limit = of->group_limit && !of->is_chunked ? of->group_limit : HD_MAX_GROUP_ITEMS,
+                              .subgroup_size = 1,
+                              .record_bytes = of->record_bytes,
+                              .pack_items = of->pack_items,
+                              .least_chunk = of->least_chunk};
 }
 
 // The kernel may write to its copy. If it does not, the optimiser reads from the block instead.
@@ -66,17 +78,37 @@ static LLVMValueRef unpack(LLVMValueRef block, LLVMTypeRef type, argument_slot s
     return load_at(type, block, offset, HD_BLOCK_ALIGNMENT);
 }
 
+LLVMValueRef begin_item(LLVMModuleRef module, const kernel *of, unsigned parameter_count) {
+    LLVMValueRef item =
+        begin_function(module, format("hd.item.%s", of->signature.name), ir.void_type,
+                       (LLVMTypeRef[]){ir.pointer, ir.i64, ir.i64, ir.i64, ir.pointer, ir.pointer}, parameter_count);
+    LLVMSetLinkage(item, LLVMExternalLinkage); // until a target has called it
+    set_string_attribute(item, "no-builtins", "");
+    mark_block_parameter(item, of);
+    return item;
+}
+
+static LLVMValueRef in_item_record(const kernel *of, const reduction *which) {
+    return place_in(of, (record){LLVMGetParam(of->item, ITEM_PARTS), LLVMGetParam(of->item, ITEM_ARRAYS)}, which);
+}
+
+static LLVMValueRef start_accumulator(const kernel *of, const reduction *which) {
+    if (which->is_large) return in_item_record(of, which);
+    LLVMValueRef slot = add_slot(reduction_bytes(which), which->alignment);
+    clear_accumulator(which, slot, FOR_ITEM);
+    return slot;
+}
+
 static void make_item(LLVMModuleRef module, kernel *of) {
-    of->item = begin_function(module, format("hd.item.%s", of->signature.name), ir.void_type,
-                              TYPES(ir.pointer, ir.i64, ir.i64, ir.i64));
-    LLVMSetLinkage(of->item, LLVMExternalLinkage); // until a target has called it
-    set_string_attribute(of->item, "no-builtins", "");
-    mark_block_parameter(of->item, of);
+    of->item = begin_item(module, of, of->reductions.count ? REDUCING_ITEM_PARAMETERS : ITEM_PARAMETERS);
     value_list arguments = {0};
     for (unsigned i = 0; i < LLVMCountParams(of->function); i++)
         APPEND(arguments,
                unpack(LLVMGetParam(of->item, ITEM_BLOCK), LLVMTypeOf(LLVMGetParam(of->function, i)), of->slots[i]));
+    FOR_EACH (each, of->reductions) arguments.items[each->parameter] = start_accumulator(of, each);
     call(of->function, arguments.items, (unsigned)arguments.count);
+    FOR_EACH (each, of->reductions)
+        if (!each->is_large) copy_accumulator(each, in_item_record(of, each), arguments.items[each->parameter]);
     LLVMValueRef end = LLVMBuildRetVoid(ir.builder);
     FOR_EACH_INSTRUCTION (each, of->function)
         if (debugging.is_stepped && LLVMIsAReturnInst(each))
@@ -121,5 +153,6 @@ void make_items(LLVMModuleRef module, kernel_list kernels) {
         inline_for_stepping(module);
     else
         simplify(module, kernels);
+    FOR_EACH (each, kernels) each->is_chunked = each->reductions.count && !uses_groups(each);
     for (size_t k = 0; k < kernels.count; k++) take_frame(kernels.items[k].item, subprograms[k]);
 }

@@ -11,6 +11,8 @@ typedef struct {
     uint32_t copy_bytes, copy_alignment; // 0 unless it is such a pointer
 } argument_slot;
 
+typedef struct reduction reduction; // see reductions.h
+
 typedef struct {
     LLVMValueRef function; // as the user wrote it, until make_items
     const char *place;
@@ -21,12 +23,20 @@ typedef struct {
     // In a kernel that uses groups, the three indices are the item's within its group.
     LLVMValueRef item;
     uint32_t uses, group_limit; // as in hd_kernel_traits
+
+    LIST(reduction) reductions;
+    uint32_t small_bytes, record_bytes, record_alignment;
+    bool is_chunked;                  // it has reductions, and no groups of its own
+    uint32_t pack_items, least_chunk; // as in hd_kernel_traits
 } kernel;
 typedef LIST(kernel) kernel_list;
 
 enum { ITEM_BLOCK, ITEM_X, ITEM_Y, ITEM_Z, ITEM_PARAMETERS };
+enum { ITEM_PARTS = ITEM_PARAMETERS, ITEM_ARRAYS, REDUCING_ITEM_PARAMETERS }; // until lower_reductions
 
 static inline bool uses_groups(const kernel *of) { return of->uses & HD_USES_GROUPS; }
+
+static inline bool has_large_arrays(const kernel *of) { return of->record_bytes > of->small_bytes; }
 
 // Every pass.
 bool is_marked_kernel(LLVMValueRef function);
@@ -43,6 +53,7 @@ void isolate_kernels(LLVMModuleRef module, kernel_list kernels);
 void prepare_items(LLVMModuleRef module, kernel_list kernels, const char *library_path,
                    hd_target target); // runs those below
 void neutralize(LLVMModuleRef module);
+LLVMValueRef begin_item(LLVMModuleRef module, const kernel *of, unsigned parameter_count);
 void make_items(LLVMModuleRef module, kernel_list kernels);
 void resolve_markers(LLVMModuleRef module, kernel_list kernels);
 
@@ -68,6 +79,8 @@ void release_item(const kernel *of);
 void mark_block_parameter(LLVMValueRef function, const kernel *of);
 uint32_t block_bytes(const kernel *of);
 LLVMValueRef load_range_size(LLVMValueRef block, unsigned dimension);
+LLVMValueRef load_item_range(const kernel *of, LLVMValueRef block, unsigned dimension); // as the program gave it
+uint32_t plan_offset(const kernel *of); // of its hd_reduction_plan, in the block
 LLVMValueRef load_grid_origin(LLVMValueRef block, unsigned dimension);
 LLVMValueRef load_grid_extent(LLVMValueRef block, unsigned dimension); // an i32
 

@@ -9,7 +9,7 @@
 static LLVMValueRef block_of(const kernel *of) { return LLVMGetParam(of->item, ITEM_BLOCK); }
 
 static LLVMValueRef parameter(const kernel *of, unsigned d) { return LLVMGetParam(of->item, ITEM_X + d); }
-static LLVMValueRef range_size(const kernel *of, unsigned d) { return load_range_size(block_of(of), d); }
+static LLVMValueRef range_size(const kernel *of, unsigned d) { return load_item_range(of, block_of(of), d); }
 
 static LLVMValueRef group_id(const kernel *of, unsigned d) {
     (void)of;

@@ -10,6 +10,7 @@
 #include "compiler/targets/amdgpu/hoisting.h"
 #include "compiler/targets/amdgpu/metadata.h"
 #include "compiler/targets/amdgpu/zeros.h"
+#include "compiler/targets/reductions/reductions.h"
 #include "compiler/targets/target.h"
 
 #include <llvm-c/Target.h>
@@ -76,10 +77,11 @@ image_list lower_for_amdgpu(const target_job *job) {
 
     const hd_architecture *architecture = job->target.architecture;
     LLVMTargetMachineRef machine = create_machine(TRIPLE, architecture->name, features_for(job));
+    gpu_dialect dialect = amdgpu_dialect(architecture, job->options);
+    lower_reductions(job->module, job->kernels, (reduction_style){.subgroup_size = dialect.subgroup_size});
     inline_everything(job->module, job->kernels);
     adopt_amd_assembly(job->module, architecture, machine);
     scope_atomics(job->module, "agent", GROUP_SCOPE);
-    gpu_dialect dialect = amdgpu_dialect(architecture, job->options);
     hd_kernel_traits *traits = build_gpu_entries(job->kernels, &dialect);
 
     flatten_layout(job->module);

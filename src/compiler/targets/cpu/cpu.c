@@ -8,6 +8,7 @@
 #include "compiler/targets/cpu/fma.h"
 #include "compiler/targets/cpu/vector_guards.h"
 #include "compiler/targets/cpu/vector_report.h"
+#include "compiler/targets/reductions/reductions.h"
 #include "compiler/targets/target.h"
 
 #include <llvm-c/Target.h>
@@ -73,6 +74,7 @@ image_list lower_for_cpu(const target_job *job) {
     LLVMInitializeX86Target();
     LLVMInitializeX86TargetMC();
 
+    lower_reductions(job->module, job->kernels, (reduction_style){.is_cpu = true, .subgroup_size = 1});
     hd_kernel_traits *traits = NEW_ARRAY(hd_kernel_traits, job->kernels.count);
     for (size_t k = 0; k < job->kernels.count; k++) traits[k] = build_cpu_entries(&job->kernels.items[k]);
     delete_locals(job->module);

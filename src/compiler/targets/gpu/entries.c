@@ -4,14 +4,9 @@
 #include "compiler/passes/device_constants.h"
 #include "compiler/passes/guard_rare_calls.h"
 #include "compiler/passes/local_memory.h"
-#include "compiler/passes/lockstep.h"
-
-#include <stdlib.h>
+#include "compiler/targets/gpu/lanes.h"
 
 enum {
-    VECTOR_BYTES = 16,
-    MOST_LOCKSTEP_COST = 384, // more would cost registers, and so threads in flight
-
     // A thread that takes its items in turn has no more loads in flight than one that takes a single item. So the
     // device must stay full for many rounds of groups, and the item must be small enough for the start to matter.
     ITEMS_IN_TURN = 4,
@@ -89,47 +84,12 @@ static void build_entry_in_turns(const kernel *of, const gpu_dialect *dialect) {
     end_entry(&place);
 }
 
-// In a pack, each of these would have a warp write a few bytes to many sectors. Scattered loads do no such harm,
-// since the cache serves the neighbours.
-static bool scatters_stores(const lockstep_plan *plan) {
-    bool has_partial_store = false;
-    FOR_EACH (access, plan->analysis->accesses) {
-        if (access->is_store && !stream_of(plan, access)) return true;
-        if (!access->is_store && has_partial_store) return true; // it keeps the stores around it from merging
-        has_partial_store |= access->is_store && !is_contiguous(access);
-    }
-    return false;
-}
-
-static bool can_pack(const lockstep_plan *plan) { return !plan->has_unaligned_stream && !scatters_stores(plan); }
-
-// Each thread's access to the widest stream fills one vector, so that a warp's accesses stay dense.
-static unsigned choose_lanes(const lockstep_plan *plan) {
-    if (!plan) return 0;
-    int64_t widest = 0;
-    FOR_EACH (access, plan->analysis->accesses) {
-        int64_t stride = access->of_base.is_linear ? llabs(access->of_base.stride) : (int64_t)access->bytes;
-        if (stride > widest) widest = stride;
-    }
-    if (!widest) return 0;
-    unsigned lanes = VECTOR_BYTES;
-    while (lanes > 1 && (lanes * widest > VECTOR_BYTES || lanes * plan->analysis->cost > MOST_LOCKSTEP_COST))
-        lanes /= 2;
-    if (lanes > 1) return lanes;
-
-    // One item alone gains if its fields can be merged.
-    FOR_EACH (each, plan->streams)
-        if (each->access_count > 1 && each->of_base.stride % 8 == 0 && each->of_base.stride >= VECTOR_BYTES)
-            return can_pack(plan) && plan->analysis->cost <= MOST_LOCKSTEP_COST;
-    return 0;
-}
-
 // The threads of a row share its items in one of two ways. If its streams can be aligned, each takes adjacent items,
 // and the row is rotated so that the first pack starts on a boundary. If not, each takes items a group's width apart.
 // Threads at the row's end, or whose items disagree at a guard, take theirs one by one.
 static void build_lockstep_entry(const lockstep_plan *plan, unsigned lanes, const gpu_dialect *dialect) {
     const kernel *of = plan->analysis->of;
-    packing how = {lanes, VECTOR_BYTES, .aligns_loads = true};
+    packing how = {lanes, GPU_VECTOR_BYTES, .aligns_loads = true};
     LLVMValueRef find_lead = build_lead_finder(plan, how), packed = build_packed(plan, how),
                  spread = build_spread(plan, lanes);
     thread_place place = begin_entry(of, HD_ENTRY_WIDE, lanes, dialect);

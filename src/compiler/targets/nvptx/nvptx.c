@@ -9,6 +9,7 @@
 #include "compiler/targets/nvptx/literals.h"
 #include "compiler/targets/nvptx/ptxas.h"
 #include "compiler/targets/nvptx/respell.h"
+#include "compiler/targets/reductions/reductions.h"
 #include "compiler/targets/target.h"
 
 #include <llvm-c/Support.h>
@@ -33,6 +34,7 @@ image_list lower_for_nvptx(const target_job *job) {
     LLVMTargetMachineRef machine = create_machine(TRIPLE, architecture->name, format("+ptx%u", version));
     retarget(job->module, machine);
 
+    lower_reductions(job->module, job->kernels, (reduction_style){.subgroup_size = nvptx_dialect.subgroup_size});
     hd_kernel_traits *traits = build_gpu_entries(job->kernels, &nvptx_dialect);
     relax_atomics(job->module);
     scope_atomics(job->module, "device", "block");

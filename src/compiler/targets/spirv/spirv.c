@@ -6,6 +6,7 @@
 #include "compiler/passes/local_memory.h"
 #include "compiler/support/process.h"
 #include "compiler/targets/kernel_report.h"
+#include "compiler/targets/reductions/reductions.h"
 #include "compiler/targets/spirv/halves.h"
 #include "compiler/targets/spirv/passes.h"
 #include "compiler/targets/target.h"
@@ -189,6 +190,7 @@ image_list lower_for_spirv(const target_job *job) {
     LLVMInitializeSPIRVAsmPrinter();
     LLVMTargetMachineRef machine = create_spirv_machine(job->target.architecture);
 
+    lower_reductions(job->module, job->kernels, (reduction_style){.subgroup_size = 1});
     inline_everything(job->module, job->kernels);
     LLVMValueRef(*drafts)[HD_ENTRY_KINDS] = allocate(job->kernels.count * sizeof *drafts);
     hd_kernel_traits *traits = NEW_ARRAY(hd_kernel_traits, job->kernels.count);
