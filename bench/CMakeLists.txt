@@ -6,6 +6,12 @@ target_sources(groups_heddle PRIVATE groups/harness.c peers/heddle_queue.c)
 kernel_program(math_heddle SOURCES math/with_heddle.c FLAGS --target-cuda=sm_50,sm_90)
 target_sources(math_heddle PRIVATE math/harness.c peers/heddle_queue.c)
 
+kernel_program(algorithms_heddle SOURCES algorithms/with_heddle.c FLAGS --target-cuda=sm_50,sm_90)
+target_sources(algorithms_heddle PRIVATE algorithms/harness.c peers/heddle_queue.c)
+target_compile_options(algorithms_heddle PRIVATE -fopenmp)
+target_link_options(algorithms_heddle PRIVATE -fopenmp)
+target_link_libraries(algorithms_heddle PRIVATE heddle_algorithm)
+
 # The machine that runs a pack may have no SLEEF, so this peer is built here, for each of Heddle's levels of CPU.
 find_library(HEDDLE_SLEEF_LIBRARY sleef)
 heddle_require(HEDDLE_SLEEF_LIBRARY "SLEEF for a benchmark" libsleef-dev)

@@ -1,6 +1,7 @@
 #!/usr/bin/env bash
 # Runs Heddle and its peers in turns, and prints each figure beside its target.
 # usage: run.sh BUILD_FOLDER [gpu] [cpu] [opencl] [tools] [gpu_groups] [cpu_groups] [gpu_math] [cpu_math]
+#                            [gpu_algorithms] [cpu_algorithms]
 # ROUNDS (default 3) sets the turns, and WORKS limits the kernels. Every figure is kept in BUILD_FOLDER/bench/results.tsv.
 set -euo pipefail
 here=$(cd "$(dirname "$0")" && pwd)
@@ -41,16 +42,16 @@ bench_gpu() {
 
 cpu_level() { "$build/bin/heddle" devices | awk '$1 == "cpu:0" { print $2 }'; }
 
-# A pack has clang's builds ready, for a machine without clang.
+# clang_peer NAME SOURCE HARNESS. A pack has clang's builds ready, for a machine without clang.
 clang_peer() {
     if has clang-22; then
-        clang-22 -O3 -march=native -fopenmp "$here/with_openmp.c" "$out/harness.o" -o "$out/with_clang"
-        echo "$out/with_clang"
+        clang-22 -O3 -march=native -fopenmp "$here/$2" "$here/peers/host_memory.c" "$out/$3" -o "$out/$1"
+        echo "$out/$1"
         return
     fi
     local processor
     for processor in $(gcc -march=native -Q --help=target | awk '$1 == "-march=" { print $2 }') $(cpu_level); do
-        [[ -x $out/with_clang_$processor ]] && echo "$out/with_clang_$processor" && return
+        [[ -x $out/$1_$processor ]] && echo "$out/$1_$processor" && return
     done
     return 0
 }
@@ -64,8 +65,8 @@ cpu_turn() {
 }
 
 bench_cpu() {
-    gcc -O3 -march=native -fopenmp "$here/with_openmp.c" "$out/harness.o" -o "$out/with_gcc"
-    in_turns cpu_turn "$(clang_peer)"
+    gcc -O3 -march=native -fopenmp "$here"/{with_openmp,peers/host_memory}.c "$out/harness.o" -o "$out/with_gcc"
+    in_turns cpu_turn "$(clang_peer with_clang with_openmp.c harness.o)"
 }
 
 # on_driver TOOL COMMAND...: with one of the OpenCL drivers that ./dev installs.
@@ -171,7 +172,34 @@ bench_cpu_math() {
     in_turns cpu_math_turn
 }
 
-sections=(gpu cpu opencl tools gpu_groups cpu_groups gpu_math cpu_math)
+gpu_algorithms_turn() {
+    HEDDLE_DEVICE=cuda record gpu_algorithms heddle "$out/algorithms_heddle" gpu "${works[@]}"
+    [[ ! -x $out/algorithms_cub ]] || record gpu_algorithms cub "$out/algorithms_cub" gpu "${works[@]}"
+}
+
+bench_gpu_algorithms() {
+    has_gpu || return 0
+    ! has nvcc || [[ $out/algorithms_cub -nt $here/algorithms/with_cub.cu && $out/algorithms_cub -nt $here/algorithms/harness.c ]] ||
+        nvcc -O3 -arch=native "$here"/{algorithms/with_cub,peers/cuda_stream}.cu "$out/algorithms_harness.o" -lgomp -o "$out/algorithms_cub"
+    in_turns gpu_algorithms_turn
+}
+
+# clang's scan keeps a copy of the whole array on the stack.
+cpu_algorithms_turn() {
+    HEDDLE_DEVICE=cpu record cpu_algorithms heddle "$out/algorithms_heddle" cpu "${works[@]}"
+    OMP_PROC_BIND=true record cpu_algorithms gcc "$out/algorithms_gcc" cpu "${works[@]}"
+    OMP_PROC_BIND=true record cpu_algorithms gnu_parallel "$out/algorithms_gnu_parallel" cpu "${works[@]}"
+    [[ -z $1 ]] || OMP_PROC_BIND=true record cpu_algorithms clang prlimit --stack=unlimited "$1" cpu "${works[@]}"
+}
+
+bench_cpu_algorithms() {
+    gcc -O3 -march=native -fopenmp -c "$here/peers/host_memory.c" -o "$out/host_memory.o"
+    gcc -O3 -march=native -fopenmp "$here/algorithms/with_openmp.c" "$out"/{algorithms_harness,host_memory}.o -o "$out/algorithms_gcc"
+    g++ -O3 -march=native -fopenmp "$here/algorithms/with_gnu_parallel.cpp" "$out"/{algorithms_harness,host_memory}.o -o "$out/algorithms_gnu_parallel"
+    in_turns cpu_algorithms_turn "$(clang_peer algorithms_clang algorithms/with_openmp.c algorithms_harness.o)"
+}
+
+sections=(gpu cpu opencl tools gpu_groups cpu_groups gpu_math cpu_math gpu_algorithms cpu_algorithms)
 (($#)) || set -- "${sections[@]}"
 for section in "$@"; do
     [[ " ${sections[*]} " == *" $section "* ]] || { note "unknown section '$section'; the sections are ${sections[*]}" && exit 2; }
@@ -180,6 +208,7 @@ done
 gcc -O2 -c "$here/harness.c" -o "$out/harness.o"
 gcc -O2 -c "$here/groups/harness.c" -o "$out/groups_harness.o"
 gcc -O2 -c "$here/math/harness.c" -o "$out/math_harness.o"
+gcc -O2 -fopenmp -c "$here/algorithms/harness.c" -o "$out/algorithms_harness.o"
 for section in "$@"; do "bench_$section"; done
 "$build/bin/heddle" devices
 echo

@@ -12,15 +12,18 @@ cp -r --parents tests/harness.sh tests/runtime/{lifetime,hardware}.sh tests/mess
     tests/math/same_bits.sh bench "$pack"
 cp tools/pack_run.sh "$pack/run"
 (cd "$build" && cp --parents bin/heddle lib/libheddle{,_algorithm}.so.0 examples/{saxpy,bandwidth,warp_sum} \
-    bench/{with_heddle,groups_heddle,math_heddle,math_sleef_x86-64-v?,process_cost} tests/message_{scenarios,plugin.so} \
+    bench/{with_heddle,groups_heddle,algorithms_heddle,math_heddle,math_sleef_x86-64-v?,process_cost} tests/message_{scenarios,plugin.so} \
     tests/{algorithms,conformance,differential,plugin_host,plugin_?.so,scenarios_{cpu,sm_50,sm_80,sm_90a,sm_120,everywhere}} \
     tests/math/check_math "$pack")
 HEDDLE_DEVICE=cpu TEST_SEED=1 "$build/tests/math/check_math" hashes >"$pack/tests/math/hashes.txt"
 
 # The other machine's processor is not known, so clang's OpenMP peer comes in several builds.
 clang-22 -O2 -c bench/harness.c -o "$pack/bench/harness.o"
+gcc -O2 -fopenmp -c bench/algorithms/harness.c -o "$pack/bench/algorithms_harness.o"
 for processor in x86-64-v3 x86-64-v4 znver3 znver4 znver5 icelake-server sapphirerapids; do
-    clang-22 -O3 -march=$processor -fopenmp bench/with_openmp.c "$pack/bench/harness.o" -o "$pack/bench/with_clang_$processor"
+    peer=(clang-22 -O3 "-march=$processor" -fopenmp bench/peers/host_memory.c)
+    "${peer[@]}" bench/with_openmp.c "$pack/bench/harness.o" -o "$pack/bench/with_clang_$processor"
+    "${peer[@]}" bench/algorithms/with_openmp.c "$pack/bench/algorithms_harness.o" -o "$pack/bench/algorithms_clang_$processor"
 done
 
 ldd "$pack"/{bin/heddle,tests/{conformance,math/check_math},bench/{with_clang,math_sleef}_x86-64-v3} |
