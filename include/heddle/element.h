@@ -49,7 +49,7 @@ HD_FOR_ELEMENTS_(HD_ELEMENT_OVERLOAD_)
 #define HD_ELEMENT_OF_(pointer) hd_element_of_(static_cast<decltype(+(pointer))>(nullptr))
 #else
 #define HD_ELEMENT_CASE_(type, element) , type : (hd_element_)(element)
-#define HD_ELEMENT_OF_(pointer) _Generic((pointer)[0] HD_FOR_ELEMENTS_(HD_ELEMENT_CASE_))
+#define HD_ELEMENT_OF_(pointer) _Generic(*(__typeof__(*(pointer)) *)0 HD_FOR_ELEMENTS_(HD_ELEMENT_CASE_))
 #endif
 
 #endif

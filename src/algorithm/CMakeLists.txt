@@ -29,7 +29,8 @@ choose_targets(CUDA HEDDLE_TARGET_CUDA)
 choose_targets(HIP HEDDLE_TARGET_HIP HEDDLE_TARGET_AMD)
 choose_targets(SPIRV HEDDLE_TARGET_SPIRV)
 
-set(flags -std=gnu17 -fvisibility=hidden -ffp-contract=off -fno-strict-aliasing "-I${PROJECT_SOURCE_DIR}/src")
+set(flags -std=gnu17 -fvisibility=hidden -ffp-contract=off -fno-strict-aliasing "-I${PROJECT_SOURCE_DIR}/src"
+          "-fmacro-prefix-map=${PROJECT_SOURCE_DIR}/=")
 if(HEDDLE_TESTS)
     list(APPEND flags ${keep_ir_for_stand_in})
 endif()

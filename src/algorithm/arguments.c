@@ -8,6 +8,12 @@ hd_status hd_check_element(hd_queue *queue, hd_element_ element) {
                               (unsigned)element);
 }
 
+hd_status hd_check_integer(hd_queue *queue, const char *name, hd_element_ element) {
+    TRY(hd_check_element(queue, element));
+    if (hd_kind_of(element) != HD_KIND_FLOATING) return HD_OK;
+    return hd_library_refuse_(queue, HD_ERROR_ARGUMENT, "'%s' has a floating type; give it an integer type", name);
+}
+
 hd_status hd_check_array(hd_queue *queue, hd_array array) {
     if (!array.count || !array.item_bytes) return HD_OK;
     if (!array.start)

@@ -29,6 +29,9 @@ static inline hd_array hd_array_of(const char *name, const void *start, size_t c
 // Refuses a number that is no hd_element_, as a newer header's may be.
 hd_status hd_check_element(hd_queue *queue, hd_element_ element);
 
+// Also refuses a floating type for the argument of that name.
+hd_status hd_check_integer(hd_queue *queue, const char *name, hd_element_ element);
+
 // Refuses NULL, a misaligned pointer, and what hd_library_check_memory_ does. An empty array may be anything.
 hd_status hd_check_array(hd_queue *queue, hd_array array);
 

@@ -25,3 +25,8 @@ void *random_bytes(size_t bytes);
 
 // Stand-ins and emulators are too slow for millions of items.
 bool is_emulated(void);
+
+// Also collects the error from the queue.
+#define assert_bad_argument(status, message_part)           \
+    (assert_fails(status, HD_ERROR_ARGUMENT, message_part), \
+     assert_fails(hd_wait(queue), HD_ERROR_ARGUMENT, message_part))

@@ -1,0 +1,3 @@
+#define NAME f32
+#define ITEM float
+#include "../kernels.h"

@@ -1,0 +1,3 @@
+#define NAME f64
+#define ITEM double
+#include "../kernels.h"

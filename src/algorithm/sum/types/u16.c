@@ -1,0 +1,3 @@
+#define NAME u16
+#define ITEM uint16_t
+#include "../kernels.h"

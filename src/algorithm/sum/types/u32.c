@@ -1,0 +1,3 @@
+#define NAME u32
+#define ITEM uint32_t
+#include "../kernels.h"

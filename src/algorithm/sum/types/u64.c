@@ -1,0 +1,3 @@
+#define NAME u64
+#define ITEM uint64_t
+#include "../kernels.h"

@@ -1,0 +1,3 @@
+#define NAME u8
+#define ITEM uint8_t
+#include "../kernels.h"
