@@ -118,6 +118,27 @@ static void measure_latency(const char *work, void (*step)(const operands *), in
     printf("%s\t%.3f\tus\n", work, median(seconds, REPEATS) * 1e6);
 }
 
+// Each kernel adds to what the one before it left, so the result shows that all of them ran.
+static void measure_graph(void) {
+    enum { LAUNCHES = 100, REPLAYS = 50 };
+    if (!peer_record || !is_chosen(chosen, "graph")) return;
+    operands on = prepare(&kernels[KERNEL_add], SMALL, 1);
+    on.c = on.a;
+    peer_record(KERNEL_add, &on, LAUNCHES);
+    double seconds[REPEATS];
+    for (int run = -1; run < REPEATS; run++) {
+        double start = now();
+        for (int i = 0; i < REPLAYS; i++) peer_replay();
+        peer_wait();
+        seconds[run < 0 ? 0 : run] = (now() - start) / REPLAYS;
+    }
+    const double *a = host.a, *b = host.b;
+    for (size_t i = MARGIN; i < MARGIN + SMALL; i++)
+        ((double *)host.c)[i] = a[i] + b[i] * LAUNCHES * REPLAYS * (REPEATS + 1);
+    check(&kernels[KERNEL_add], &on);
+    printf("graph\t%.3f\tus\n", median(seconds, REPEATS) * 1e6);
+}
+
 int main(int argc, char **argv) {
     long log2_count = argc > 1 ? strtol(argv[1], NULL, 10) : 0;
     if (log2_count < 16 || log2_count > 30) {
@@ -139,6 +160,7 @@ int main(int argc, char **argv) {
     measure_bandwidth(KERNEL_copy_float, "_prime", prime_below(count), 1);
     measure_latency("launch", launch_only, 2000);
     measure_latency("launch_wait", launch_and_wait, 1000);
+    measure_graph();
     measure_latency("allocate", allocate_and_release, 20);
     return 0;
 }

@@ -42,3 +42,16 @@ void peer_launch(kernel_id kernel, const operands *on) {
     dim3 grid(groups_for(on->width), (unsigned)on->height);
     KERNELS(LAUNCH)
 }
+
+static cudaGraphExec_t graph;
+
+// A failure leaves the results wrong, which the harness sees.
+void peer_record(kernel_id kernel, const operands *on, int launches) {
+    cudaGraph_t nodes;
+    cudaStreamBeginCapture(stream, cudaStreamCaptureModeGlobal);
+    while (launches--) peer_launch(kernel, on);
+    cudaStreamEndCapture(stream, &nodes);
+    cudaGraphInstantiateWithFlags(&graph, nodes, 0);
+}
+
+void peer_replay(void) { cudaGraphLaunch(graph, stream); }

@@ -16,3 +16,13 @@ KERNELS(DEFINE)
     if (kernel == KERNEL_##name) hd_launch(queue, hd_range(on->width, on->height), name, KERNEL_ARGUMENTS(type, on));
 
 void peer_launch(kernel_id kernel, const operands *on) { KERNELS(LAUNCH) }
+
+static hd_graph *graph;
+
+void peer_record(kernel_id kernel, const operands *on, int launches) {
+    hd_record_begin(queue);
+    while (launches--) peer_launch(kernel, on);
+    hd_check(hd_record_end(queue, &graph));
+}
+
+void peer_replay(void) { hd_graph_launch(queue, graph); }

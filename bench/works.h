@@ -38,3 +38,7 @@ typedef struct {
 
 // What Heddle and each peer supply to harness.c.
 EXTERN_C void peer_launch(kernel_id kernel, const operands *on);
+
+// Only from those that have graphs. The first records that many launches as one graph, which the second queues.
+EXTERN_C __attribute__((weak)) void peer_record(kernel_id kernel, const operands *on, int launches);
+EXTERN_C __attribute__((weak)) void peer_replay(void);

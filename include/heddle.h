@@ -12,6 +12,7 @@
 #include "heddle/device.h"
 #include "heddle/event.h"
 #include "heddle/extra_math.h"
+#include "heddle/graph.h"
 #include "heddle/group.h"
 #include "heddle/kernel.h"
 #include "heddle/launch.h"

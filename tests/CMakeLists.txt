@@ -10,7 +10,7 @@ set(HEDDLE_TEST_TARGETS "" CACHE STRING "More target flags for the conformance s
 set(every_vendor --target-cuda=sm_50 --target-hip=gfx942 --target-spirv ${HEDDLE_TEST_TARGETS})
 
 # The conformance suite. Some of its files only declare kernels, and are built by the plain compiler.
-set(plain_sources copies devices fixture memory native queues)
+set(plain_sources copies devices fixture graph_lifetimes memory native queues)
 list(TRANSFORM plain_sources REPLACE ".+" "conformance/\\0.c")
 file(GLOB kernel_sources CONFIGURE_DEPENDS RELATIVE "${CMAKE_CURRENT_SOURCE_DIR}" conformance/*.c)
 list(REMOVE_ITEM kernel_sources ${plain_sources})
@@ -47,7 +47,7 @@ add_library(cuda_calls OBJECT cuda/stand_in_devices.c cuda/stand_in_kernels.c cu
 set_source_files_properties(cuda/threads.c fibers.c PROPERTIES COMPILE_OPTIONS -fno-sanitize=all)
 stand_in_library(stand_in cuda 1 cuda_calls)
 stand_in_library(stand_in_without_optional cuda 1 cuda_calls WITHOUT cuGetErrorName cuGetErrorString cuMemAllocManaged
-                 cuMemHostRegister_v2 cuStreamGetCtx cuEventElapsedTime)
+                 cuMemHostRegister_v2 cuStreamGetCtx cuEventElapsedTime cuGraphInstantiateWithFlags)
 stand_in_library(stand_in_without_launch cuda 1 cuda_calls WITHOUT cuLaunchKernel)
 
 list(TRANSFORM kernel_files REPLACE ".+" "conformance.objects/\\0.sm_50.optimized.ll" OUTPUT_VARIABLE gpu_modules)

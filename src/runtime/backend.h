@@ -105,6 +105,16 @@ struct hd_backend {
     hd_status (*event_wait)(hd_device *, void *event);
     hd_status (*event_elapsed)(hd_device *, void *start, void *end, double *seconds);
     void (*event_destroy)(hd_device *, void *event);
+
+    // Optional, as a group; the others are called only if the first says yes. A graph runs its work in the order that
+    // it was added. `*graph` is NULL at first, and the caller's to destroy, also on failure.
+    bool (*has_graphs)(const hd_device *);
+    hd_status (*graph_create)(hd_device *, void **graph);
+    hd_status (*graph_add_launch)(hd_device *, void *graph, const hd_function *function, hd_launch_block *block);
+    hd_status (*graph_add_copy)(hd_device *, void *graph, void *to, const void *from, size_t bytes); // no plain memory
+    hd_status (*graph_finish)(hd_device *, void *graph);
+    hd_status (*graph_launch)(hd_device *, void *stream, void *graph);
+    void (*graph_destroy)(hd_device *, void *graph); // its work has finished
 };
 
 extern const hd_backend *const hd_backends[HD_FAMILY_COUNT];

@@ -8,6 +8,8 @@
 
 static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER;
 static void *tree;
+static uint64_t watches;
+static _Atomic uint64_t ended_watches;
 
 void hd_blocks_lock(void) { pthread_mutex_lock(&lock); }
 void hd_blocks_unlock(void) { pthread_mutex_unlock(&lock); }
@@ -49,8 +51,8 @@ hd_block hd_blocks_overlapping(const void *address, size_t bytes) {
     hd_blocks_lock();
     const hd_block *found = find(address, bytes);
     if (found)
-        copy = (hd_block){found->address, found->bytes, found->capacity, found->device, found->space, found->state,
-                          NULL,           NULL};
+        copy = (hd_block){found->address, found->bytes, found->capacity,
+                          found->device,  found->space, .state = found->state};
     hd_blocks_unlock();
     return copy;
 }
@@ -66,3 +68,28 @@ hd_block hd_locate(const void *pointer) {
     }
     return place;
 }
+
+uint64_t hd_blocks_watch(const void *address) {
+    hd_blocks_lock();
+    hd_block *block = hd_blocks_find(address);
+    bool is_live = block && block->state != HD_BLOCK_FREED;
+    if (is_live && !block->watch) block->watch = ++watches;
+    uint64_t watch = is_live ? block->watch : 0;
+    hd_blocks_unlock();
+    return watch;
+}
+
+bool hd_blocks_is_watched(const void *address, uint64_t watch) {
+    hd_blocks_lock();
+    const hd_block *block = hd_blocks_find(address);
+    bool is_same = block && block->watch == watch;
+    hd_blocks_unlock();
+    return is_same;
+}
+
+void hd_blocks_end_watch(hd_block *block) {
+    if (block->watch) ended_watches++;
+    block->watch = 0;
+}
+
+uint64_t hd_blocks_ended_watches(void) { return ended_watches; }

@@ -13,7 +13,9 @@ typedef struct hd_block {
     hd_space space;
     hd_block_state state;
 
-    // The pool's.
+    uint64_t watch; // not 0 if a graph has used it since it was allocated
+
+    // The pool's, and while it is live its owner's.
     void *fence;
     struct hd_block *next;
 } hd_block;
@@ -22,7 +24,8 @@ typedef struct hd_block {
 void hd_blocks_lock(void);
 void hd_blocks_unlock(void);
 
-// These two need the lock.
+// These three need the lock.
+void hd_blocks_end_watch(hd_block *block); // the program has given it up
 void hd_blocks_remove(hd_block *block);
 hd_block *hd_blocks_find(const void *address); // the one that holds it, or NULL
 
@@ -37,6 +40,13 @@ hd_block hd_blocks_overlapping(const void *address, size_t bytes);
 // Likewise for one address, but memory that a vendor's driver knows gets its `device` and `space`. Plain memory is in
 // HD_PLAIN.
 hd_block hd_locate(const void *pointer);
+
+// A number for the live block that holds the address, or 0. Unlike the address, it does not come again after a free.
+uint64_t hd_blocks_watch(const void *address);
+bool hd_blocks_is_watched(const void *address, uint64_t watch);
+
+// While this count stands, every watched block is still there.
+uint64_t hd_blocks_ended_watches(void);
 
 // Whether the device's driver takes that memory for its own. To any other it is plain memory, or out of reach.
 static inline bool hd_is_known_to(const hd_block *place, const hd_device *device) {

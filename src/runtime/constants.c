@@ -3,6 +3,7 @@
 // kernel, and no lock that constructors take is held across a call of a driver.
 #include "runtime/constants.h"
 
+#include "runtime/graphs/recording.h"
 #include "runtime/module.h"
 #include "runtime/pool.h"
 #include "runtime/variables.h"
@@ -149,30 +150,38 @@ hd_status hd_constants_attach(hd_queue *queue, const hd_kernel_record *kernel, h
 }
 
 static hd_status note_value(const hd_device *device, const void *constant, const void *value, size_t bytes) {
-    if (!value) return hd_fail(HD_ERROR_ARGUMENT, "the value is NULL; pass its address");
     hd_modules_lock();
     hd_status status = hd_variable_set(device, constant, value, bytes);
     hd_modules_unlock();
     return status;
 }
 
+static hd_status record(hd_queue *queue, const void *constant, const void *value, size_t bytes) {
+    hd_modules_lock();
+    hd_status status = hd_variable_check(constant, bytes);
+    hd_modules_unlock();
+    return status == HD_OK ? hd_recording_add_constant(queue, constant, value, bytes) : status;
+}
+
 static hd_status set(hd_queue *queue, const void *constant, const void *value, size_t bytes) {
-    TRY(hd_queue_begin(queue));
-    hd_status status = note_value(queue->device, constant, value, bytes);
-    if (status != HD_OK) hd_prefix_error(status, "hd_constant_set on %s failed", queue->device->id);
-    return hd_queue_end(queue, status);
+    if (!value) return hd_fail(HD_ERROR_ARGUMENT, "the value is NULL; pass its address");
+    if (queue->recording) return record(queue, constant, value, bytes);
+    if (!bytes || (hd_locate(value).space == HD_PLAIN && !queue->shares_stream))
+        return note_value(queue->device, constant, value, bytes);
+
+    // Queued work may still write the value. A copy to plain memory waits for it.
+    void *fetched = malloc(bytes);
+    if (!fetched) return hd_fail_no_memory();
+    hd_status status = hd_copy(queue, fetched, value, bytes);
+    if (status == HD_OK) status = note_value(queue->device, constant, fetched, bytes);
+    free(fetched);
+    return status;
 }
 
 hd_status hd_constant_set_(hd_queue *queue, const void *constant, const void *value, size_t bytes) {
     if (!queue) return hd_fail_no_queue("hd_constant_set");
-    if (!value || !bytes || (hd_locate(value).space == HD_PLAIN && !queue->shares_stream))
-        return set(queue, constant, value, bytes);
-
-    // Queued work may still write the value. A copy to plain memory waits for it.
-    void *fetched = malloc(bytes);
-    if (!fetched) return hd_queue_record(queue, hd_fail_no_memory());
-    hd_status status = hd_copy(queue, fetched, value, bytes);
-    if (status == HD_OK) status = set(queue, constant, fetched, bytes);
-    free(fetched);
-    return status;
+    TRY(hd_queue_begin(queue));
+    hd_status status = set(queue, constant, value, bytes);
+    if (status != HD_OK) hd_prefix_error(status, "hd_constant_set on %s failed", queue->device->id);
+    return hd_queue_end(queue, status);
 }

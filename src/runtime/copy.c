@@ -1,7 +1,9 @@
+#include "runtime/copy.h"
+
 #include "runtime/arithmetic.h"
 #include "runtime/devices.h"
+#include "runtime/graphs/recording.h"
 #include "runtime/pool.h"
-#include "runtime/queue.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -102,21 +104,32 @@ static hd_status copy_for_another_device(hd_queue *queue, const copy_request *co
     return copy_by_keeper(kept, copy->to, copy->from, copy->bytes);
 }
 
-static hd_status submit(hd_queue *queue, void *to, const void *from, size_t bytes) {
+static bool is_at_hand(const hd_block *place, const hd_device *device) {
+    return place->space == HD_HOST ? hd_is_known_to(place, device) : place->device == device;
+}
+
+static hd_status submit(hd_queue *queue, void *to, const void *from, size_t bytes, bool is_recorded) {
     if (!bytes) return HD_OK;
     copy_request copy = {to, from, bytes, hd_locate(to), hd_locate(from)};
     TRY(check(&copy));
     if (to == from) return HD_OK;
     hd_device *device = queue->device;
+    if (is_recorded)
+        return hd_recording_add_copy(queue, to, from, bytes,
+                                     !is_at_hand(&copy.to_place, device) || !is_at_hand(&copy.from_place, device));
     if (is_out_of_reach(&copy.to_place, device) || is_out_of_reach(&copy.from_place, device))
         return copy_for_another_device(queue, &copy);
     return hd_has_streams(device) ? copy_on_stream(queue, &copy) : device->backend->copy(device, NULL, to, from, bytes);
 }
 
+hd_status hd_copy_unrecorded(hd_queue *queue, void *to, const void *from, size_t bytes) {
+    return submit(queue, to, from, bytes, false);
+}
+
 hd_status hd_copy(hd_queue *queue, void *to, const void *from, size_t bytes) {
     if (!queue) return hd_fail_no_queue("hd_copy");
     TRY(hd_queue_begin(queue));
-    hd_status status = submit(queue, to, from, bytes);
+    hd_status status = submit(queue, to, from, bytes, queue->recording != NULL);
     if (status != HD_OK) hd_prefix_error(status, "hd_copy of %zu bytes on %s failed", bytes, queue->device->id);
     return hd_queue_end(queue, status);
 }

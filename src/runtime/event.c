@@ -1,5 +1,6 @@
 #include "runtime/arithmetic.h"
 #include "runtime/devices.h"
+#include "runtime/graphs/recording.h"
 #include "runtime/queue.h"
 
 #include <heddle/event.h>
@@ -16,6 +17,7 @@ static hd_status fail_no_event(const char *call) {
 }
 
 static hd_status record(hd_queue *queue, hd_event **out) {
+    TRY(hd_recording_refuse(queue, "hd_event_record", "record the event before or after hd_graph_launch"));
     hd_device *device = queue->device;
     hd_event *event = malloc(sizeof *event);
     if (!event) return hd_fail_no_memory();
@@ -45,6 +47,7 @@ hd_status hd_event_wait(hd_event *event) {
 
 static hd_status hold_until(hd_queue *queue, hd_event *event) {
     if (!event) return fail_no_event("hd_queue_wait_event");
+    TRY(hd_recording_refuse(queue, "hd_queue_wait_event", "wait for the event before hd_graph_launch"));
     hd_device *device = queue->device;
     if (!event->handle || event->device->backend != device->backend) return hd_event_wait(event);
     return device->backend->stream_wait_event(device, queue->stream, event->handle);

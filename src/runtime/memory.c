@@ -1,4 +1,5 @@
 #include "runtime/devices.h"
+#include "runtime/graphs/recording.h"
 #include "runtime/pool.h"
 #include "runtime/queue.h"
 
@@ -15,6 +16,7 @@ void *hd_alloc(hd_queue *queue, hd_space space, size_t bytes) {
         hd_fail(HD_ERROR_ARGUMENT, "hd_alloc was given space %d; use HD_DEVICE, HD_HOST or HD_SHARED", (int)space);
         return NULL;
     }
+    if (hd_recording_refuse(queue, "hd_alloc", "allocate before hd_record_begin") != HD_OK) return NULL;
     hd_block *block = NULL;
     hd_status status = hd_device_check_fork(queue->device);
     if (status == HD_OK) status = hd_pool_take(queue->device, space, bytes, &block);
@@ -44,7 +46,10 @@ static hd_status free_block(hd_queue *queue, void *memory) {
     hd_blocks_lock();
     hd_block *block = hd_blocks_find(memory);
     hd_status status = check_freeable(block, memory, queue->device);
-    if (status == HD_OK) block->state = HD_BLOCK_FREED;
+    if (status == HD_OK) {
+        block->state = HD_BLOCK_FREED;
+        hd_blocks_end_watch(block);
+    }
     hd_blocks_unlock();
     if (status != HD_OK || queue->device->forked) return status;
 
@@ -59,7 +64,8 @@ void hd_free(hd_queue *queue, void *memory) {
         hd_fail_no_queue("hd_free");
         return;
     }
-    hd_status status = free_block(queue, memory);
+    hd_status status = hd_recording_refuse(queue, "hd_free", "free the memory after the graph's last launch");
+    if (status == HD_OK) status = free_block(queue, memory);
     if (status != HD_OK) hd_queue_record(queue, hd_prefix_error(status, "hd_free cannot free %p", memory));
 }
 
@@ -69,6 +75,7 @@ void hd_pool_trim(hd_queue *queue) {
     pthread_mutex_lock(&queue->order);
     hd_scratch_release(queue);
     pthread_mutex_unlock(&queue->order);
+    hd_queues_release_scratch(queue->device);
     hd_pool_release_unused(queue->device);
 }
 
@@ -76,7 +83,7 @@ static hd_status lend(hd_device *device, void *memory, size_t bytes) {
     if (!memory || !bytes || bytes > UINTPTR_MAX - (uintptr_t)memory)
         return hd_fail(HD_ERROR_ARGUMENT, "that is no region of memory; pass a pointer and a size above 0");
     TRY(hd_device_check_fork(device));
-    hd_block *loan = hd_blocks_add((hd_block){memory, bytes, bytes, device, HD_HOST, HD_BLOCK_LENT, NULL, NULL});
+    hd_block *loan = hd_blocks_add((hd_block){memory, bytes, bytes, device, HD_HOST, .state = HD_BLOCK_LENT});
     if (!loan) {
         hd_block other = hd_blocks_overlapping(memory, bytes);
         if (!other.device) return hd_fail_no_memory();
@@ -101,13 +108,17 @@ hd_status hd_register(hd_queue *queue, void *memory, size_t bytes) {
 
 hd_status hd_unregister(hd_queue *queue, void *memory) {
     if (!queue) return hd_fail_no_queue("hd_unregister");
+    TRY(hd_recording_refuse(queue, "hd_unregister", "take the memory back after the graph's last launch"));
     hd_device *device = queue->device;
     hd_status drained = hd_queue_drain(queue);
 
     hd_blocks_lock();
     hd_block *loan = hd_blocks_find(memory);
     bool is_loan = loan && loan->state == HD_BLOCK_LENT && loan->address == memory && loan->device == device;
-    if (is_loan) hd_blocks_remove(loan);
+    if (is_loan) {
+        hd_blocks_end_watch(loan);
+        hd_blocks_remove(loan);
+    }
     hd_blocks_unlock();
     if (!is_loan)
         return hd_fail(HD_ERROR_ARGUMENT, "%p is not lent to %s; pass hd_unregister the pointer that hd_register took",

@@ -1,6 +1,7 @@
 #include "runtime/pool.h"
 
 #include "runtime/arithmetic.h"
+#include "runtime/queue.h"
 #include "runtime/sanitizer.h"
 
 #include <stdlib.h>
@@ -193,6 +194,7 @@ static hd_status allocate(hd_device *device, hd_space space, size_t capacity, vo
     hd_save_error(&earlier);
     hd_status status = device->backend->allocate(device, space, capacity, memory);
     if (status != HD_ERROR_MEMORY) return status;
+    hd_queues_release_scratch(device);
     hd_restore_error(HD_OK, &earlier);
     hd_pool_release_unused(device);
     return device->backend->allocate(device, space, capacity, memory);
@@ -207,7 +209,7 @@ hd_status hd_pool_take(hd_device *device, hd_space space, size_t bytes, hd_block
     void *memory;
     size_t capacity = hd_is_sanitized(device) ? hd_max(bytes, 1) : capacity_for(bytes);
     TRY(allocate(device, space, capacity, &memory));
-    *out = hd_blocks_add((hd_block){memory, bytes, capacity, device, space, HD_BLOCK_LIVE, NULL, NULL});
+    *out = hd_blocks_add((hd_block){memory, bytes, capacity, device, space, .state = HD_BLOCK_LIVE});
     if (*out) return HD_OK;
     device->backend->release(device, space, memory, capacity);
     if (!hd_blocks_overlapping(memory, capacity).device) return hd_fail_no_memory();

@@ -2,6 +2,7 @@
 
 #include "runtime/blocks.h"
 #include "runtime/devices.h"
+#include "runtime/graphs/recording.h"
 #include "runtime/module.h"
 #include "runtime/queue.h"
 
@@ -25,6 +26,7 @@ static void unlock_lists(void) {
 static void recover_in_child(void) {
     hd_devices_after_fork();
     hd_queues_after_fork();
+    hd_graphs_after_fork();
     unlock_lists();
 }
 

@@ -2,6 +2,7 @@
 
 #include "runtime/constants.h"
 #include "runtime/devices.h"
+#include "runtime/graphs/recording.h"
 #include "runtime/messages.h"
 #include "runtime/pool.h"
 #include "runtime/process.h"
@@ -20,11 +21,15 @@ static pthread_mutex_t removal_lock = PTHREAD_MUTEX_INITIALIZER;
 void hd_queues_lock(void) { pthread_mutex_lock(&queues_lock); }
 void hd_queues_unlock(void) { pthread_mutex_unlock(&queues_lock); }
 
-static void init_order(hd_queue *queue) { queue->order = (pthread_mutex_t)PTHREAD_RECURSIVE_MUTEX_INITIALIZER_NP; }
+static void init_locks(hd_queue *queue) {
+    queue->order = (pthread_mutex_t)PTHREAD_RECURSIVE_MUTEX_INITIALIZER_NP;
+    queue->stream_lock = (pthread_rwlock_t)PTHREAD_RWLOCK_INITIALIZER;
+    queue->open_calls = 0;
+}
 
 void hd_queues_after_fork(void) {
     pthread_mutex_init(&removal_lock, NULL);
-    for (hd_queue *queue = LIST_FIRST(&queues); queue; queue = LIST_NEXT(queue, link)) init_order(queue);
+    for (hd_queue *queue = LIST_FIRST(&queues); queue; queue = LIST_NEXT(queue, link)) init_locks(queue);
 }
 
 hd_status hd_fail_no_queue(const char *call) {
@@ -56,11 +61,15 @@ hd_status hd_queue_begin(hd_queue *queue) {
     TRY(hd_queue_record(queue, hd_device_check_fork(queue->device)));
     pthread_mutex_lock(&queue->order);
     hd_status status = read_error(queue, false);
-    if (status != HD_OK) pthread_mutex_unlock(&queue->order);
+    if (status == HD_OK)
+        queue->open_calls++;
+    else
+        pthread_mutex_unlock(&queue->order);
     return status;
 }
 
 hd_status hd_queue_end(hd_queue *queue, hd_status status) {
+    queue->open_calls--;
     queue->submitted++;
     hd_queue_record(queue, status);
     // Such work is done, and the next may crash the process.
@@ -69,11 +78,17 @@ hd_status hd_queue_end(hd_queue *queue, hd_status status) {
     return status;
 }
 
-hd_status hd_queue_launch(hd_queue *queue, const hd_kernel_record *kernel, const hd_function *function,
+hd_status hd_queue_attach(hd_queue *queue, const hd_kernel_record *kernel, const hd_function *function,
                           hd_launch_block *block) {
     uint32_t uses = function->traits->uses;
     if (uses & HD_USES_CONSTANTS) TRY(hd_constants_attach(queue, kernel, block));
-    if (uses & HD_USES_MESSAGES) TRY(hd_messages_attach(queue, block));
+    return uses & HD_USES_MESSAGES ? hd_messages_attach(queue, block) : HD_OK;
+}
+
+hd_status hd_queue_launch(hd_queue *queue, const hd_kernel_record *kernel, const hd_function *function,
+                          hd_launch_block *block) {
+    if (queue->recording) return hd_recording_add_launch(queue, kernel, function, block);
+    TRY(hd_queue_attach(queue, kernel, function, block));
     return queue->device->backend->launch(queue->device, queue->stream, function, block);
 }
 
@@ -165,7 +180,8 @@ static hd_status create(hd_queue **out, const char *selector, bool owns_stream, 
         free(queue);
         return hd_prefix_error(status, "cannot make a queue on %s", device->id);
     }
-    init_order(queue);
+    queue->holders = 1;
+    init_locks(queue);
     hd_queues_lock();
     LIST_INSERT_HEAD(&queues, queue, link);
     hd_queues_unlock();
@@ -179,22 +195,66 @@ hd_status hd_queue_from_native(hd_queue **out, const char *selector, void *strea
     return create(out, selector, false, stream);
 }
 
-// True if that was the device's last queue.
-static bool unlist(hd_queue *queue) {
-    bool was_last = true;
+bool hd_device_has_queues(const hd_device *device) {
+    hd_queues_lock();
+    const hd_queue *queue = LIST_FIRST(&queues);
+    while (queue && queue->device != device) queue = LIST_NEXT(queue, link);
+    hd_queues_unlock();
+    return queue;
+}
+
+// It never waits, since the caller may have another queue's order.
+static bool lock_if_scratch_is_idle(hd_queue *queue) {
+    if (pthread_mutex_trylock(&queue->order) != 0) return false;
+    for (hd_scratch_use use = 0; use < HD_SCRATCH_USES && !queue->open_calls; use++)
+        if (queue->scratch.blocks[use]) return true;
+    pthread_mutex_unlock(&queue->order);
+    return false;
+}
+
+void hd_queues_release_scratch(const hd_device *device) {
+    for (;;) {
+        hd_queues_lock();
+        hd_queue *queue = LIST_FIRST(&queues);
+        while (queue && !(queue->device == device && lock_if_scratch_is_idle(queue))) queue = LIST_NEXT(queue, link);
+        hd_queues_unlock();
+        if (!queue) return;
+        hd_scratch_release(queue);
+        pthread_mutex_unlock(&queue->order);
+    }
+}
+
+// Afterwards neither a walk of the list nor a graph uses the queue.
+static void unlist(hd_queue *queue) {
     pthread_mutex_lock(&removal_lock);
     hd_queues_lock();
     LIST_REMOVE(queue, link);
-    for (hd_queue *other = LIST_FIRST(&queues); other && was_last; other = LIST_NEXT(other, link))
-        was_last = other->device != queue->device;
     hd_queues_unlock();
     pthread_mutex_unlock(&removal_lock);
-    return was_last;
+
+    pthread_rwlock_wrlock(&queue->stream_lock);
+    queue->is_destroyed = true;
+    pthread_rwlock_unlock(&queue->stream_lock);
+    pthread_mutex_lock(&queue->order);
+    pthread_mutex_unlock(&queue->order);
+}
+
+hd_queue *hd_queue_hold(hd_queue *queue) {
+    queue->holders++;
+    return queue;
+}
+
+void hd_queue_let_go(hd_queue *queue) {
+    if (--queue->holders) return;
+    pthread_rwlock_destroy(&queue->stream_lock);
+    pthread_mutex_destroy(&queue->order);
+    free(queue);
 }
 
 void hd_queue_destroy(hd_queue *queue) {
     if (!queue) return;
     hd_device *device = queue->device;
+    hd_recording_abandon(queue);
     if (!device->forked) hd_queue_drain(queue);
     if (has_messages(queue)) show_messages(queue);
     hd_status status = read_error(queue, true);
@@ -202,18 +262,17 @@ void hd_queue_destroy(hd_queue *queue) {
         fprintf(stderr, "heddle: a queue on %s was destroyed with an error that no hd_wait collected: %s: %s\n",
                 device->id, hd_status_name(status), hd_last_error());
 
-    bool was_last = unlist(queue);
+    unlist(queue);
     hd_scratch_release(queue);
     hd_constants_release(queue);
     hd_messages_release(queue);
     if (!device->forked) {
-        if (was_last) hd_pool_release_unused(device);
+        if (!hd_device_has_queues(device)) hd_pool_release_unused(device);
         void (*let_go)(hd_device *, void *) =
             queue->owns_stream ? device->backend->stream_destroy : device->backend->stream_forget_foreign;
         if (let_go) let_go(device, queue->stream);
     }
-    pthread_mutex_destroy(&queue->order);
-    free(queue);
+    hd_queue_let_go(queue);
 }
 
 const char *hd_queue_device_id(hd_queue *queue) {
@@ -224,6 +283,8 @@ const char *hd_queue_device_id(hd_queue *queue) {
 
 hd_status hd_wait(hd_queue *queue) {
     if (!queue) return hd_fail_no_queue("hd_wait");
+    hd_status refusal = hd_recording_refuse(queue, "hd_wait", "wait after hd_record_end and hd_graph_launch");
+    if (refusal != HD_OK) return read_error(queue, true) ?: refusal;
     hd_queue_drain(queue);
     if (has_messages(queue)) collect_messages(queue);
     return read_error(queue, true);
@@ -238,6 +299,7 @@ hd_status hd_queue_native(hd_queue *queue, hd_native *out) {
     if (!out) return hd_fail(HD_ERROR_ARGUMENT, "hd_queue_native needs the address of an hd_native, not NULL");
     TRY(hd_device_check_fork(queue->device));
     if (!hd_has_streams(queue->device)) return fail_no_streams(queue->device);
+    TRY(hd_recording_refuse(queue, "hd_queue_native", "put other libraries' work on the stream between two graphs"));
     queue->shares_stream = true;
     *out = queue->device->backend->stream_describe(queue->device, queue->stream);
     return HD_OK;

@@ -9,6 +9,7 @@
 #include <sys/queue.h>
 
 typedef struct hd_messages hd_messages;
+typedef struct hd_recording hd_recording;
 
 struct hd_queue {
     hd_device *device;
@@ -22,12 +23,19 @@ struct hd_queue {
     _Atomic hd_status error;
     hd_message message;
 
-    // These three are guarded by `order`.
+    // These are guarded by `order`.
+    unsigned open_calls; // of hd_queue_begin
     struct hd_constant_table *constants;
     hd_scratch scratch;
     const char *library_call;
+    hd_recording *_Atomic recording; // whether there is one may be asked without the lock
 
     hd_messages *_Atomic messages; // NULL until a kernel needs them
+
+    // A graph remembers its queues, and may outlive them. While it has the lock, the stream stays.
+    atomic_uint holders;
+    atomic_bool is_destroyed; // and all its work has finished
+    pthread_rwlock_t stream_lock;
 
     LIST_ENTRY(hd_queue) link;
 };
@@ -41,9 +49,16 @@ hd_status hd_queue_record(hd_queue *queue, hd_status status);
 hd_status hd_queue_begin(hd_queue *queue);
 hd_status hd_queue_end(hd_queue *queue, hd_status status);
 
-// The one way to the back end's `launch`, between those two. It gives the block its constants and messages.
+// These stand between those two. The first is the one way to launch, or to record a launch. It calls the second, which
+// gives the block the queue's constants and messages.
 hd_status hd_queue_launch(hd_queue *queue, const hd_kernel_record *kernel, const hd_function *function,
                           hd_launch_block *block);
+hd_status hd_queue_attach(hd_queue *queue, const hd_kernel_record *kernel, const hd_function *function,
+                          hd_launch_block *block);
+
+// Keep the struct, but not the queue, in being.
+hd_queue *hd_queue_hold(hd_queue *queue);
+void hd_queue_let_go(hd_queue *queue);
 
 // Waits for the work so far. A failure is recorded, and a pending error stays pending.
 hd_status hd_queue_drain(hd_queue *queue);
@@ -53,6 +68,11 @@ bool hd_queue_is_idle(hd_queue *queue);
 
 // Waits for each queue whose kernels may print or assert, and shows what they have left.
 void hd_queues_show_messages(void);
+
+// Gives the pool the scratch memory of the device's queues, except of those that are in the middle of a call.
+void hd_queues_release_scratch(const hd_device *device);
+
+bool hd_device_has_queues(const hd_device *device);
 
 void hd_queues_lock(void);
 void hd_queues_unlock(void);

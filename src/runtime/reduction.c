@@ -3,6 +3,7 @@
 #include "runtime/reduction.h"
 
 #include "runtime/arithmetic.h"
+#include "runtime/copy.h"
 #include "runtime/shape.h"
 
 #include <string.h>
@@ -74,10 +75,10 @@ static tree_size plan_tree(const hd_function *function, hd_reduction_plan *plan,
     return size;
 }
 
-static hd_status clear(hd_queue *queue, void *memory, size_t bytes) {
+static hd_status clear(hd_queue *queue, void *memory, size_t bytes, __typeof__(hd_copy) *copy) {
     static char zeros[1 << 16]; // not const, which would put it into the file
     for (size_t done = 0; done < bytes; done += sizeof zeros)
-        TRY(hd_copy(queue, (char *)memory + done, zeros, hd_min(bytes - done, sizeof zeros)));
+        TRY(copy(queue, (char *)memory + done, zeros, hd_min(bytes - done, sizeof zeros)));
     return HD_OK;
 }
 
@@ -90,7 +91,8 @@ static hd_status reserve_counters(hd_queue *queue, size_t bytes, hd_reduction_pl
     bytes = power_of_two_from(hd_max(bytes, LEAST_COUNTER_BYTES));
     bool is_new;
     TRY(hd_scratch_reserve(queue, HD_SCRATCH_COUNTERS, bytes, (void **)&plan->counters, &is_new));
-    return is_new ? clear(queue, plan->counters, bytes) : HD_OK;
+    // Kernels leave them at zero, so a graph need not clear them at each replay.
+    return is_new ? clear(queue, plan->counters, bytes, hd_copy_unrecorded) : HD_OK;
 }
 
 // `staged` gets room for a record of results.
@@ -109,7 +111,7 @@ static hd_status reserve_tree(hd_queue *queue, const hd_signature *signature, co
     plan->records = *staged + staged_bytes;
     if (!has_own_counters) return counter_bytes ? reserve_counters(queue, counter_bytes, plan) : HD_OK;
     plan->counters = (uint32_t *)((char *)plan->records + tree_bytes);
-    return clear(queue, plan->counters, counter_bytes);
+    return clear(queue, plan->counters, counter_bytes, hd_copy);
 }
 
 static char *result_of(const hd_parameter *parameter, const unsigned char *arguments) {

@@ -119,8 +119,7 @@ static hd_status fail_disputed(const variable *which, size_t other_bytes) {
                    which->name, which->bytes, other_bytes);
 }
 
-hd_status hd_variable_set(const hd_device *device, const void *address, const void *value, size_t bytes) {
-    variable *known = find(address, by_address);
+static hd_status check_part(const variable *known, const void *address, size_t bytes) {
     if (!known) return fail_unknown(address);
     if (known->other_bytes) return fail_disputed(known, known->other_bytes);
     size_t offset = (size_t)((const char *)address - known->address);
@@ -128,6 +127,17 @@ hd_status hd_variable_set(const hd_device *device, const void *address, const vo
         return hd_fail(HD_ERROR_ARGUMENT,
                        "%zu bytes from byte %zu do not fit in '%s', which has %zu; give the pointer its own type",
                        bytes, offset, known->name, known->bytes);
+    return HD_OK;
+}
+
+hd_status hd_variable_check(const void *address, size_t bytes) {
+    return check_part(find(address, by_address), address, bytes);
+}
+
+hd_status hd_variable_set(const hd_device *device, const void *address, const void *value, size_t bytes) {
+    variable *known = find(address, by_address);
+    hd_status status = check_part(known, address, bytes);
+    if (!known || status != HD_OK) return status;
 
     device_value *kept = value_on(known, device);
     if (!kept) {
@@ -138,7 +148,7 @@ hd_status hd_variable_set(const hd_device *device, const void *address, const vo
         kept->next = known->values;
         known->values = kept;
     }
-    memcpy(kept->bytes + offset, value, bytes);
+    memcpy(kept->bytes + ((const char *)address - known->address), value, bytes);
     kept->change = ++changes;
     return HD_OK;
 }

@@ -13,7 +13,8 @@ uint64_t hd_variable_changes(void);
 
 // The rest need hd_modules_lock.
 
-// The bytes may be a part of a variable.
+// The bytes may be a part of a variable. The first only tells whether they could be set.
+hd_status hd_variable_check(const void *address, size_t bytes);
 hd_status hd_variable_set(const hd_device *device, const void *address, const void *value, size_t bytes);
 
 typedef struct {

@@ -91,6 +91,15 @@ int cuMemcpyAsync(void *to, const void *from, size_t bytes, void *stream) {
     return enqueue_copy(to, from, bytes, stream);
 }
 
+int cuGraphAddMemcpyNode(void **node, void *graph, void *const *after, size_t count, const hd_cuda_copy_node *copy,
+                         void *context) {
+    ENTER_GPU();
+    if (copy->from.memory_type != HD_CU_MEMORYTYPE_UNIFIED || copy->to.memory_type != HD_CU_MEMORYTYPE_UNIFIED ||
+        copy->rows != 1 || copy->layers != 1 || context != &levels[current_gpu()])
+        return INVALID_VALUE;
+    return add_copy_node(node, graph, after, count, (void *)copy->to.address, copy->from.address, copy->row_bytes);
+}
+
 int cuStreamGetCtx(void *stream, void **context) {
     ENTER_GPU();
     *context = &levels[gpu_of_stream(stream)];

@@ -125,18 +125,28 @@ static int run_kernel(void *data) {
     return result;
 }
 
-int twin_launch(void *function, unsigned grid_x, unsigned grid_y, unsigned grid_z, unsigned group_x, unsigned group_y,
-                unsigned group_z, unsigned shared_bytes, void *stream, void **parameters, void **extra) {
-    ENTER_GPU();
-    const loaded_function *of = function;
-    uint64_t threads = (uint64_t)group_x * group_y * group_z;
-    if (!grid_x || !grid_y || !grid_z || grid_x > INT32_MAX || grid_y > 65535 || grid_z > 65535 || !threads ||
-        threads > of->kernel->most_threads || group_z > 64 || shared_bytes > (unsigned)of->most_dynamic_bytes ||
-        extra || !is_here(stream))
+int check_grid(const hd_twin_grid *launch) {
+    const loaded_function *of = launch->function;
+    const unsigned *groups = launch->groups, *group = launch->group;
+    uint64_t threads = (uint64_t)group[0] * group[1] * group[2];
+    if (!groups[0] || !groups[1] || !groups[2] || groups[0] > INT32_MAX || groups[1] > 65535 || groups[2] > 65535 ||
+        !threads || threads > of->kernel->most_threads || group[2] > 64 ||
+        launch->local_bytes > (unsigned)of->most_dynamic_bytes)
         return INVALID_VALUE;
-    LOG("launch on GPU %d\n", current_gpu());
-    kernel_launch *launch = malloc(sizeof *launch);
-    *launch = (kernel_launch){{of->kernel, {grid_x, grid_y, grid_z}, {group_x, group_y, group_z}, shared_bytes},
-                              *(const hd_launch_block *)parameters[0]};
-    return enqueue(run_kernel, launch);
+    return 0;
+}
+
+int enqueue_grid(const hd_twin_grid *launch) {
+    const loaded_function *of = launch->function;
+    const unsigned *groups = launch->groups, *group = launch->group;
+    kernel_launch queued = {
+        {of->kernel, {groups[0], groups[1], groups[2]}, {group[0], group[1], group[2]}, launch->local_bytes},
+        *(const hd_launch_block *)launch->parameters[0]};
+    return enqueue(run_kernel, ON_HEAP(queued));
+}
+
+int cuGraphAddKernelNode(void **node, void *graph, void *const *after, size_t count,
+                         const hd_cuda_launch_node *launch) {
+    ENTER_GPU();
+    return launch->extra ? INVALID_VALUE : add_launch_node(node, graph, after, count, &launch->grid);
 }

@@ -149,6 +149,21 @@ test_a_missing_symbol_costs_only_its_feature() {
     says "hipModuleLaunchKernel gave an error (999"
 }
 
+test_a_graph_is_hips_own_from_rocm_6() {
+    export STAND_IN_LOG=1
+    succeeds "$exact" replay hip
+    says "replayed $((0x942))"
+    says_times 6 "replay a graph"
+    says_times 1 "launch on GPU"
+
+    STAND_IN_ROCM=5.7 LD_LIBRARY_PATH=$PROGRAMS/hip_stand_in_5 succeeds "$exact" replay hip
+    says "replayed $((0x942))"
+    says_times 7 "launch on GPU"
+    use_stand_in hip_stand_in_without_optional
+    succeeds "$exact" replay hip
+    says_times 7 "launch on GPU"
+}
+
 # A call that fails to release leaves the stand-in's own memory behind.
 test_each_call_may_fail() {
     export STAND_IN_LOG=1 ASAN_OPTIONS=detect_leaks=0 STAND_IN_AMD_GPUS=gfx942,gfx942

@@ -34,6 +34,13 @@ SAME_SIZE(hd_hip_pointer_attributes, hipPointerAttribute_t)
 SAME_FIELD(hd_hip_pointer_attributes, device, hipPointerAttribute_t, device)
 SAME_FIELD(hd_hip_pointer_attributes, device_address, hipPointerAttribute_t, devicePointer)
 SAME_FIELD(hd_hip_pointer_attributes, is_managed, hipPointerAttribute_t, isManaged)
+SAME_SIZE(hd_hip_launch_node, hipKernelNodeParams)
+SAME_FIELD(hd_hip_launch_node, group, hipKernelNodeParams, blockDim)
+SAME_FIELD(hd_hip_launch_node, extra, hipKernelNodeParams, extra)
+SAME_FIELD(hd_hip_launch_node, function, hipKernelNodeParams, func)
+SAME_FIELD(hd_hip_launch_node, groups, hipKernelNodeParams, gridDim)
+SAME_FIELD(hd_hip_launch_node, parameters, hipKernelNodeParams, kernelParams)
+SAME_FIELD(hd_hip_launch_node, local_bytes, hipKernelNodeParams, sharedMemBytes)
 
 #define BOTH(ours, theirs, name, result, parameters) \
     extern __typeof__(name) theirs;                  \

@@ -14,7 +14,7 @@ stand_in_library(hip_stand_in amdhip64 6 ${parts})
 stand_in_library(hip_stand_in_5 amdhip64 5 ${parts} WITHOUT hipGetDevicePropertiesR0600)
 stand_in_library(hip_stand_in_without_launch amdhip64 6 ${parts} WITHOUT hipModuleLaunchKernel)
 stand_in_library(hip_stand_in_without_optional amdhip64 6 ${parts} WITHOUT hipGetErrorName hipGetErrorString
-                 hipMallocManaged hipHostRegister hipGetStreamDeviceId hipEventElapsedTime)
+                 hipMallocManaged hipHostRegister hipGetStreamDeviceId hipEventElapsedTime hipGraphAddMemcpyNode1D)
 
 add_custom_command(OUTPUT probes.hsaco DEPENDS hip/probes.c hip/probes.h VERBATIM
                    COMMAND "${HEDDLE_CLANG}" --target=amdgcn-amd-amdhsa -mcpu=gfx942:xnack- -nogpulib -ffreestanding -O2

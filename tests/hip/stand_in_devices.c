@@ -116,4 +116,11 @@ int hipMemcpyAsync(void *to, const void *from, size_t bytes, int kind, void *str
     return kind == HD_HIP_COPY_BY_ADDRESS ? enqueue_copy(to, from, bytes, stream) : refuse(INVALID_VALUE);
 }
 
+int hipGraphAddMemcpyNode1D(void **node, void *graph, void *const *after, size_t count, void *to, const void *from,
+                            size_t bytes, int kind) {
+    ENTER();
+    if (kind != HD_HIP_COPY_BY_ADDRESS) return refuse(INVALID_VALUE);
+    return add_copy_node(node, graph, after, count, to, from, bytes);
+}
+
 int hipGetStreamDeviceId(void *stream) { return gpu_of_stream(stream); }

@@ -79,26 +79,37 @@ static int run_kernel(void *prepared) {
 }
 
 // The strictest of each release's limits.
-static int check_grid(const dispatch_shape *shape) {
+int check_grid(const hd_twin_grid *launch) {
     uint64_t threads = 1;
     for (int d = 0; d < 3; d++) {
-        if (!shape->groups[d] || shape->groups[d] > (d ? MOST_OUTER_GROUPS : INT32_MAX)) return INVALID_VALUE;
-        if (!shape->group[d] || (uint64_t)shape->groups[d] * shape->group[d] > UINT32_MAX) return INVALID_CONFIGURATION;
-        threads *= shape->group[d];
+        if (!launch->groups[d] || launch->groups[d] > (d ? MOST_OUTER_GROUPS : INT32_MAX)) return INVALID_VALUE;
+        if (!launch->group[d] || (uint64_t)launch->groups[d] * launch->group[d] > UINT32_MAX)
+            return INVALID_CONFIGURATION;
+        threads *= launch->group[d];
         if (threads > MOST_GROUP_THREADS) return INVALID_VALUE;
     }
-    return 0;
+    return launch->function && launch->parameters ? 0 : INVALID_VALUE;
 }
 
-int twin_launch(void *function, unsigned grid_x, unsigned grid_y, unsigned grid_z, unsigned group_x, unsigned group_y,
-                unsigned group_z, unsigned shared_bytes, void *stream, void **parameters, void **extra) {
-    ENTER();
-    dispatch_shape shape = {
-        {grid_x, grid_y, grid_z}, {group_x, group_y, group_z}, shared_bytes, current_gpu(), find_region};
-    if (check_grid(&shape)) return refuse(check_grid(&shape));
-    if (!function || !parameters || extra || !is_here(stream)) return refuse(INVALID_VALUE);
-    LOG("launch on GPU %d: %u x %u x %u groups of %u x %u x %u\n", current_gpu(), grid_x, grid_y, grid_z, group_x,
-        group_y, group_z);
-    dispatch *prepared = dispatch_prepare(function, shape, parameters);
+int enqueue_grid(const hd_twin_grid *launch) {
+    const unsigned *groups = launch->groups, *group = launch->group;
+    dispatch_shape shape = {{groups[0], groups[1], groups[2]},
+                            {group[0], group[1], group[2]},
+                            launch->local_bytes,
+                            current_gpu(),
+                            find_region};
+    dispatch *prepared = dispatch_prepare(launch->function, shape, launch->parameters);
     return prepared ? enqueue(run_kernel, prepared) : explain(HD_HIP_LAUNCH_FAILURE);
+}
+
+int hipGraphAddKernelNode(void **node, void *graph, void *const *after, size_t count,
+                          const hd_hip_launch_node *launch) {
+    ENTER();
+    const unsigned *groups = launch->groups, *group = launch->group;
+    hd_twin_grid grid = {launch->function,
+                         {groups[0], groups[1], groups[2]},
+                         {group[0], group[1], group[2]},
+                         launch->local_bytes,
+                         launch->parameters};
+    return launch->extra ? refuse(INVALID_VALUE) : add_launch_node(node, graph, after, count, &grid);
 }

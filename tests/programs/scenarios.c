@@ -104,6 +104,53 @@ static void fork_after_use(void) {
     close_queue();
 }
 
+// Two launches, a copy through plain memory, and two copies that a native graph can hold.
+static hd_graph *record_steps(int *block, int *plain) {
+    hd_graph *graph;
+    hd_record_begin(queue);
+    hd_launch(queue, hd_range(1), report_architecture, block);
+    hd_launch(queue, hd_range(1), report_architecture, block + 1);
+    hd_copy(queue, plain, block + 1, sizeof *block);
+    hd_copy(queue, block + 2, block, sizeof *block);
+    hd_copy(queue, block + 3, block + 2, sizeof *block);
+    hd_record_end(queue, &graph);
+    return graph;
+}
+
+static void replay(void) {
+    int result = 0;
+    open_and_launch(selector);
+    hd_graph *graph = record_steps(values, &result);
+    for (int i = 0; i < 3; i++) hd_graph_launch(queue, graph);
+    hd_check(hd_wait(queue));
+    printf("replayed %d\n", result);
+    hd_graph_destroy(graph);
+    close_queue();
+}
+
+static void leave_graph_queued(void) {
+    static int result;
+    open_and_launch(selector);
+    hd_check(hd_graph_launch(queue, record_steps(values, &result)));
+    hd_check(hd_record_begin(queue));
+}
+
+static void fork_with_graph(void) {
+    int result = 0, status;
+    open_and_launch(selector);
+    hd_graph *graph = record_steps(values, &result);
+    hd_graph_launch(queue, graph);
+    pid_t child = fork();
+    alarm(60);
+    if (child) EXPECT(waitpid(child, &status, 0) == child && status == 0);
+    result = 0;
+    hd_graph_launch(queue, graph);
+    const char *outcome = hd_status_name(hd_wait(queue));
+    printf("%s: %s, %s\n", child ? "parent" : "child", outcome, result ? "ran" : "did not run");
+    hd_graph_destroy(graph);
+    close_queue();
+}
+
 static void fault(void) {
     hd_check(hd_queue_create(&queue, selector));
     hd_launch(queue, hd_range(COUNT), report_architecture, values); // which is NULL
@@ -141,6 +188,22 @@ static void workers(void) {
     launch_on("cpu");
 }
 
+static void carry_on_with_a_graph(void) {
+    int result = 0, *block = hd_alloc(queue, HD_DEVICE, 4 * sizeof *block);
+    hd_queue *other;
+    if (block && hd_queue_create(&other, selector) == HD_OK) {
+        hd_graph *graph = record_steps(block, &result);
+        hd_graph_launch(queue, graph);
+        result = 0;
+        hd_graph_launch(other, graph);
+        EXPECT(hd_wait(other) == HD_OK ? result > 0 : *hd_last_error() != '\0');
+        hd_wait(queue);
+        hd_graph_destroy(graph);
+        hd_queue_destroy(other);
+    }
+    hd_free(queue, block);
+}
+
 // Uses every kind of call, and carries on whatever fails. It is wrong only if it gets a wrong value with no error.
 static void carry_on(void) {
     static int lent[COUNT];
@@ -162,6 +225,7 @@ static void carry_on(void) {
         if (hd_event_elapsed(event, event, &seconds) != HD_OK) puts(hd_last_error());
         hd_event_destroy(event);
     }
+    carry_on_with_a_graph();
     if (hd_register(queue, lent, sizeof lent) != HD_OK || hd_unregister(queue, lent) != HD_OK) puts(hd_last_error());
     hd_queue_destroy(queue);
     puts("carried on");
@@ -204,10 +268,20 @@ int main(int argc, char **argv) {
     static const struct {
         const char *name;
         void (*run)(void);
-    } scenarios[] = {
-        SCENARIO(launch),      SCENARIO(launch_twice),      SCENARIO(start_up),       SCENARIO(leave_work_queued),
-        SCENARIO(leave_error), SCENARIO(fork_after_use),    SCENARIO(fault),          SCENARIO(workers),
-        SCENARIO(carry_on),    SCENARIO(wrap_other_stream), SCENARIO(fill_the_device)};
+    } scenarios[] = {SCENARIO(launch),
+                     SCENARIO(launch_twice),
+                     SCENARIO(start_up),
+                     SCENARIO(leave_work_queued),
+                     SCENARIO(leave_error),
+                     SCENARIO(fork_after_use),
+                     SCENARIO(fault),
+                     SCENARIO(workers),
+                     SCENARIO(carry_on),
+                     SCENARIO(wrap_other_stream),
+                     SCENARIO(fill_the_device),
+                     SCENARIO(replay),
+                     SCENARIO(leave_graph_queued),
+                     SCENARIO(fork_with_graph)};
     EXPECT(argc > 1);
     selector = argv[2];
     for (size_t i = 0; i < sizeof scenarios / sizeof *scenarios; i++) {

@@ -34,8 +34,24 @@ test_fork() {
     fi
 }
 
+test_leaving_main_with_a_graph_queued_and_one_begun() {
+    ASAN_OPTIONS=detect_leaks=0 succeeds "$scenarios" leave_graph_queued
+    says_only ""
+}
+
+test_fork_with_a_graph() {
+    ASAN_OPTIONS=detect_leaks=0 succeeds "$scenarios" fork_with_graph
+    says "parent: HD_OK, ran"
+    if [[ $HEDDLE_DEVICE == cpu* ]]; then says "child: HD_OK, ran"; else says "child: HD_ERROR_FORKED, did not run"; fi
+}
+
 test_plugins_come_and_go() {
     succeeds "$PROGRAMS/plugin_host" "$PROGRAMS/plugin_2.so" "$PROGRAMS/plugin_3.so"
+    says_only ok
+}
+
+test_a_graph_outlives_its_plugin() {
+    succeeds "$PROGRAMS/plugin_host" "$PROGRAMS/plugin_2.so" "$PROGRAMS/plugin_3.so" with_graphs
     says_only ok
 }
 

@@ -106,6 +106,21 @@ test_a_missing_symbol_costs_only_its_feature() {
     says "cuLaunchKernel gave an error (999"
 }
 
+test_a_graph_is_the_drivers_own_if_it_has_them() {
+    export STAND_IN_LOG=1
+    succeeds "$portable" replay cuda
+    says "replayed 50"
+    says_times 2 "instantiate a graph of 2 nodes"
+    says_times 6 "replay a graph"
+    says_times 2 "destroy a graph"
+    says_times 1 "launch on GPU"
+
+    use_stand_in stand_in_without_optional
+    succeeds "$portable" replay cuda
+    says "replayed 50"
+    says_times 7 "launch on GPU"
+}
+
 test_shared_memory_works_without_migration() {
     STAND_IN_GPUS=52 succeeds "$portable" launch
     says_only "cuda:0 ran 50"

@@ -9,6 +9,7 @@
 
 #include <stdio.h>
 #include <stdlib.h>
+#include <string.h>
 #include <sys/queue.h>
 
 #ifdef STAND_IN_FOR_HIP
@@ -29,11 +30,15 @@ enum { INVALID_VALUE = 1, NOT_INITIALIZED = 3, INVALID_CONTEXT = 201, INVALID_HA
 enum { MOST_GPUS = 8, NO_GPU = -1 };
 #define MEMORY_BYTES ((size_t)2 << 30)
 
+#define ON_HEAP(value) memcpy(malloc(sizeof(value)), &(value), sizeof(value))
+
 // Each vendor's part defines these, and the twin calls that depend on its GPUs or its images.
 extern const bool hides_device_memory; // from the host, which then faults on it
 int read_gpus(void);                   // from the environment; gives their number
 int current_gpu(void);                 // of this thread, or NO_GPU
 bool migrates_memory(int gpu);
+int check_grid(const hd_twin_grid *launch); // gives the result that refuses it, or 0
+int enqueue_grid(const hd_twin_grid *launch);
 
 // calls.c
 
@@ -87,3 +92,8 @@ int enqueue(int (*run)(void *data), void *data);
 int enqueue_copy(void *to, const void *from, size_t bytes, void *stream);
 bool has_queued_work(void);
 int finish_work(void);
+
+// graphs.c
+
+int add_launch_node(void **out, void *graph, void *const *after, size_t count, const hd_twin_grid *grid);
+int add_copy_node(void **out, void *graph, void *const *after, size_t count, void *to, const void *from, size_t bytes);

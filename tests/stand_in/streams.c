@@ -28,8 +28,6 @@ static STAILQ_HEAD(, operation) operations = STAILQ_HEAD_INITIALIZER(operations)
 static uint64_t queued_count, done_count;
 static int fault;
 
-#define ON_HEAP(value) memcpy(malloc(sizeof(value)), &(value), sizeof(value))
-
 static int finish_up_to(uint64_t count) {
     for (; done_count < count; done_count++) {
         operation *next = STAILQ_FIRST(&operations);
@@ -72,6 +70,17 @@ int enqueue_copy(void *to, const void *from, size_t bytes, void *stream) {
     return planned.to && planned.from && is_here(stream) ? enqueue(run_copy, ON_HEAP(planned)) : refuse(INVALID_VALUE);
 }
 
+int twin_launch(void *function, unsigned grid_x, unsigned grid_y, unsigned grid_z, unsigned group_x, unsigned group_y,
+                unsigned group_z, unsigned shared_bytes, void *stream, void **parameters, void **extra) {
+    ENTER_GPU();
+    hd_twin_grid grid = {function, {grid_x, grid_y, grid_z}, {group_x, group_y, group_z}, shared_bytes, parameters};
+    if (check_grid(&grid)) return refuse(check_grid(&grid));
+    if (extra || !is_here(stream)) return refuse(INVALID_VALUE);
+    LOG("launch on GPU %d: %u x %u x %u groups of %u x %u x %u\n", current_gpu(), grid_x, grid_y, grid_z, group_x,
+        group_y, group_z);
+    return enqueue_grid(&grid);
+}
+
 int gpu_of_stream(const void *stream) { return stream ? *(const int *)stream : current_gpu(); }
 
 int twin_wait_for_device(void) {
@@ -94,6 +103,7 @@ int twin_wait_for_stream(void *stream) {
 
 int twin_hold_stream(void *stream, void *event, unsigned flags) {
     ENTER_GPU();
+    LOG("hold a stream\n");
     return is_here(stream) && event && !flags ? 0 : refuse(INVALID_VALUE);
 }
 

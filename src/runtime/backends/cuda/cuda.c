@@ -105,6 +105,24 @@ static hd_status allow_local_memory(void *function, unsigned bytes) {
     return CALL(cuFuncSetAttribute, function, HD_CU_FUNC_ATTRIBUTE_MAX_DYNAMIC_SHARED_SIZE_BYTES, (int)bytes);
 }
 
+static bool has_graph_nodes(void) { return cuda.cuGraphAddKernelNode && cuda.cuGraphAddMemcpyNode; }
+
+static hd_status add_launch_node(const hd_twin_graph *graph, const hd_twin_grid *grid, void **node) {
+    hd_cuda_launch_node launch = {*grid, NULL};
+    return CALL(cuGraphAddKernelNode, node, graph->nodes, hd_twin_after(graph), graph->last_node != NULL, &launch);
+}
+
+static hd_status add_copy_node(const hd_gpu *gpu, const hd_twin_graph *graph, void *to, const void *from, size_t bytes,
+                               void **node) {
+    hd_cuda_copy_node row = {{.memory_type = HD_CU_MEMORYTYPE_UNIFIED, .address = from},
+                             {.memory_type = HD_CU_MEMORYTYPE_UNIFIED, .address = to},
+                             bytes,
+                             1,
+                             1};
+    return CALL(cuGraphAddMemcpyNode, node, graph->nodes, hd_twin_after(graph), graph->last_node != NULL, &row,
+                gpu->context);
+}
+
 #define TWIN_SYMBOL(slot, name, suffix, hip, is_required, parameters) \
     {#name suffix, offsetof(hd_twin_driver, slot), is_required},
 #define OWN_SYMBOL(name, suffix, is_required, parameters) {#name suffix, offsetof(hd_cuda_driver, name), is_required},
@@ -128,6 +146,9 @@ static hd_vendor nvidia = {
     .load = load,
     .copy = copy,
     .owns_stream = owns_stream,
+    .has_graph_nodes = has_graph_nodes,
+    .add_launch_node = add_launch_node,
+    .add_copy_node = add_copy_node,
     .allow_local_memory = allow_local_memory,
 };
 

@@ -19,6 +19,7 @@
     X(POINTER_ATTRIBUTE_DEVICE_ORDINAL, 9)                    \
     X(MEMORYTYPE_HOST, 1)                                     \
     X(MEMORYTYPE_DEVICE, 2)                                   \
+    X(MEMORYTYPE_UNIFIED, 4)                                  \
     X(JIT_ERROR_LOG_BUFFER, 5)                                \
     X(JIT_ERROR_LOG_BUFFER_SIZE_BYTES, 6)
 
@@ -48,6 +49,24 @@
 #define HD_CUDA_ENUMERATOR(name, value) HD_CU_##name = (value),
 enum { HD_CUDA_CONSTANTS(HD_CUDA_ENUMERATOR) HD_CUDA_RESULTS(HD_CUDA_ENUMERATOR) };
 
+// The first version of it, which every driver takes.
+typedef struct {
+    hd_twin_grid grid;
+    void **extra;
+} hd_cuda_launch_node;
+
+typedef struct {
+    size_t origin[4];
+    int memory_type;
+    const void *host, *address, *array, *reserved;
+    size_t pitch, height;
+} hd_cuda_copy_end;
+
+typedef struct {
+    hd_cuda_copy_end from, to;
+    size_t row_bytes, rows, layers;
+} hd_cuda_copy_node;
+
 // X(name, symbol suffix, is required, parameters)
 #define HD_CUDA_FUNCTIONS(X)                                                                                         \
     X(cuGetErrorName, "", false, (int result, const char **name))                                                    \
@@ -59,6 +78,10 @@ enum { HD_CUDA_CONSTANTS(HD_CUDA_ENUMERATOR) HD_CUDA_RESULTS(HD_CUDA_ENUMERATOR)
     X(cuPointerGetAttributes, "", true, (unsigned count, int *attributes, void **values, const void *pointer))       \
     X(cuMemcpyAsync, "", true, (void *to, const void *from, size_t bytes, void *stream))                             \
     X(cuFuncSetAttribute, "", false, (void *function, int attribute, int value))                                     \
+    X(cuGraphAddKernelNode, "", false,                                                                               \
+      (void **node, void *graph, void *const *after, size_t count, const hd_cuda_launch_node *launch))               \
+    X(cuGraphAddMemcpyNode, "", false,                                                                               \
+      (void **node, void *graph, void *const *after, size_t count, const hd_cuda_copy_node *copy, void *context))    \
     X(cuStreamGetCtx, "", false, (void *stream, void **context))
 
 #define HD_CUDA_SLOT(name, suffix, is_required, parameters) int(*name) parameters;

@@ -87,6 +87,26 @@ static hd_status owns_stream(const hd_gpu *gpu, void *stream, bool *owns) {
     return HD_OK;
 }
 
+// ROCm 5 is not trusted to take a module's function for a node's.
+static bool has_graph_nodes(void) {
+    return amd.version >= HD_HIP_VERSION(6, 0) && hip.hipGraphAddKernelNode && hip.hipGraphAddMemcpyNode1D;
+}
+
+static hd_status add_launch_node(const hd_twin_graph *graph, const hd_twin_grid *grid, void **node) {
+    hd_hip_launch_node launch = {
+        .function = grid->function, .parameters = grid->parameters, .local_bytes = grid->local_bytes};
+    memcpy(launch.groups, grid->groups, sizeof launch.groups);
+    memcpy(launch.group, grid->group, sizeof launch.group);
+    return CALL(hipGraphAddKernelNode, node, graph->nodes, hd_twin_after(graph), graph->last_node != NULL, &launch);
+}
+
+static hd_status add_copy_node(const hd_gpu *gpu, const hd_twin_graph *graph, void *to, const void *from, size_t bytes,
+                               void **node) {
+    (void)gpu;
+    return CALL(hipGraphAddMemcpyNode1D, node, graph->nodes, hd_twin_after(graph), graph->last_node != NULL, to, from,
+                bytes, HD_HIP_COPY_BY_ADDRESS);
+}
+
 #define TWIN_SYMBOL(slot, cuda, suffix, name, is_required, parameters) \
     {#name, offsetof(hd_twin_driver, slot), is_required},
 #define OWN_SYMBOL(name, is_required, result, parameters) {#name, offsetof(hd_hip_driver, name), is_required},
@@ -109,6 +129,9 @@ static hd_vendor amd = {
     .load = load,
     .copy = copy,
     .owns_stream = owns_stream,
+    .has_graph_nodes = has_graph_nodes,
+    .add_launch_node = add_launch_node,
+    .add_copy_node = add_copy_node,
 };
 
 // What the loader said of the first library that is there and does not load.

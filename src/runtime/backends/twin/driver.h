@@ -65,7 +65,13 @@
     X(query_event, cuEventQuery, "", hipEventQuery, true, (void *event))                                               \
     X(wait_for_event, cuEventSynchronize, "", hipEventSynchronize, true, (void *event))                                \
     X(time_events, cuEventElapsedTime, "", hipEventElapsedTime, false, (float *milliseconds, void *start, void *end))  \
-    X(destroy_event, cuEventDestroy, "_v2", hipEventDestroy, true, (void *event))
+    X(destroy_event, cuEventDestroy, "_v2", hipEventDestroy, true, (void *event))                                      \
+    X(create_graph, cuGraphCreate, "", hipGraphCreate, false, (void **graph, unsigned flags))                          \
+    X(instantiate_graph, cuGraphInstantiateWithFlags, "", hipGraphInstantiateWithFlags, false,                         \
+      (void **executable, void *graph, unsigned long long flags))                                                      \
+    X(launch_graph, cuGraphLaunch, "", hipGraphLaunch, false, (void *executable, void *stream))                        \
+    X(destroy_executable, cuGraphExecDestroy, "", hipGraphExecDestroy, false, (void *executable))                      \
+    X(destroy_graph, cuGraphDestroy, "", hipGraphDestroy, false, (void *graph))
 // clang-format on
 
 #define HD_TWIN_ENUMERATOR(name, value, cuda, hip) HD_TWIN_##name = (value),
@@ -75,3 +81,11 @@ enum { HD_TWIN_CONSTANTS(HD_TWIN_ENUMERATOR) };
 typedef struct {
     HD_TWIN_FUNCTIONS(HD_TWIN_SLOT)
 } hd_twin_driver;
+
+// What one launch of the driver takes.
+typedef struct {
+    void *function;
+    unsigned groups[3], group[3];
+    unsigned local_bytes;
+    void **parameters;
+} hd_twin_grid;

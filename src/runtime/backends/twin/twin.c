@@ -1,36 +1,10 @@
 #include "runtime/backends/twin/twin.h"
 
 #include "runtime/backends/grid.h"
+#include "runtime/backends/twin/calls.h"
 
 #include <stdio.h>
 #include <stdlib.h>
-
-static hd_gpu *gpu_of(const hd_device *device) { return device->state; }
-static hd_vendor *vendor_of(const hd_device *device) { return gpu_of(device)->vendor; }
-
-static int leave(const hd_device *device, int result) {
-    vendor_of(device)->leave(result != 0);
-    return result;
-}
-
-#define NAME_OF(vendor, slot) (vendor)->symbols[offsetof(hd_twin_driver, slot) / sizeof(void *)].name
-
-// A GPU is current only during our calls, so the caller's choice of device is never disturbed.
-#define RESULT_OF(device, call) \
-    (vendor_of(device)->enter(gpu_of(device)) ?: leave(device, vendor_of(device)->calls.call))
-#define CALL(device, slot, ...) \
-    hd_twin_check(vendor_of(device), RESULT_OF(device, slot(__VA_ARGS__)), NAME_OF(vendor_of(device), slot))
-#define QUERY(vendor, slot, ...) hd_twin_check(vendor, (vendor)->calls.slot(__VA_ARGS__), NAME_OF(vendor, slot))
-#define REQUIRE(device, slot)                 \
-    TRY(vendor_of(device)->calls.slot ? HD_OK \
-                                      : hd_twin_fail_missing(vendor_of(device), NAME_OF(vendor_of(device), slot)))
-
-// For the vendor's own steps, which give a status.
-#define STEP(device, step) (enter(device) ?: (hd_status)leave(device, (int)vendor_of(device)->step))
-
-static hd_status enter(const hd_device *device) {
-    return hd_twin_check(vendor_of(device), vendor_of(device)->enter(gpu_of(device)), "making the GPU current");
-}
 
 hd_status hd_twin_check(const hd_vendor *vendor, int result, const char *call) {
     if (result == HD_TWIN_SUCCESS) return HD_OK;
@@ -201,7 +175,8 @@ hd_status hd_twin_count_resident_groups(hd_device *device, const hd_function *fu
 }
 
 // A grid also stays far below HIP's 2^32 threads in each dimension.
-hd_status hd_twin_launch(hd_device *device, void *stream, const hd_function *function, hd_launch_block *block) {
+hd_status hd_twin_for_each_grid(hd_device *device, const hd_function *function, hd_launch_block *block,
+                                hd_twin_grid_action *action, void *context) {
     static const unsigned most_groups[3] = {INT32_MAX, 65535, 65535};
     hd_grid_plan plan;
     unsigned local_bytes = 0;
@@ -215,14 +190,23 @@ hd_status hd_twin_launch(hd_device *device, void *stream, const hd_function *fun
         plan = hd_plan_grid(device, function->traits, block->size, most_groups);
     }
     void *parameters[] = {block};
+    hd_twin_grid grid = {function->entries[plan.entry].handle, .group = {plan.group[0], plan.group[1], plan.group[2]},
+                         .local_bytes = local_bytes, .parameters = parameters};
     block->origin[0] = block->origin[1] = block->origin[2] = 0;
     do {
-        unsigned groups[3];
-        hd_grid_measure(&plan, block, groups);
-        TRY(CALL(device, launch, function->entries[plan.entry].handle, groups[0], groups[1], groups[2], plan.group[0],
-                 plan.group[1], plan.group[2], local_bytes, stream, parameters, NULL));
+        hd_grid_measure(&plan, block, grid.groups);
+        TRY(action(device, context, &grid));
     } while (hd_grid_advance(&plan, block));
     return HD_OK;
+}
+
+static hd_status launch_grid(hd_device *device, void *stream, const hd_twin_grid *grid) {
+    return CALL(device, launch, grid->function, grid->groups[0], grid->groups[1], grid->groups[2], grid->group[0],
+                grid->group[1], grid->group[2], grid->local_bytes, stream, grid->parameters, NULL);
+}
+
+hd_status hd_twin_launch(hd_device *device, void *stream, const hd_function *function, hd_launch_block *block) {
+    return hd_twin_for_each_grid(device, function, block, launch_grid, stream);
 }
 
 // Such a stream follows the default stream's work, as a caller of cudaMemcpy or hipMemset expects.
