@@ -45,7 +45,7 @@ cpu_level() { "$build/bin/heddle" devices | awk '$1 == "cpu:0" { print $2 }'; }
 # clang_peer NAME SOURCE HARNESS. A pack has clang's builds ready, for a machine without clang.
 clang_peer() {
     if has clang-22; then
-        clang-22 -O3 -march=native -fopenmp "$here/$2" "$here/peers/host_memory.c" "$out/$3" -o "$out/$1"
+        clang-22 -O3 -march=native -fopenmp "$here/$2" "$here/peers/host_memory.c" "$out/$3" -lm -o "$out/$1"
         echo "$out/$1"
         return
     fi
@@ -184,9 +184,10 @@ bench_gpu_algorithms() {
     in_turns gpu_algorithms_turn
 }
 
-# clang's scan keeps a copy of the whole array on the stack.
+# The harness makes its data with OpenMP, whose idle threads must leave the cores to Heddle's. clang's scan keeps a copy
+# of the whole array on the stack.
 cpu_algorithms_turn() {
-    HEDDLE_DEVICE=cpu record cpu_algorithms heddle "$out/algorithms_heddle" cpu "${works[@]}"
+    OMP_WAIT_POLICY=passive HEDDLE_DEVICE=cpu record cpu_algorithms heddle "$out/algorithms_heddle" cpu "${works[@]}"
     OMP_PROC_BIND=true record cpu_algorithms gcc "$out/algorithms_gcc" cpu "${works[@]}"
     OMP_PROC_BIND=true record cpu_algorithms gnu_parallel "$out/algorithms_gnu_parallel" cpu "${works[@]}"
     [[ -z $1 ]] || OMP_PROC_BIND=true record cpu_algorithms clang prlimit --stack=unlimited "$1" cpu "${works[@]}"

@@ -23,7 +23,7 @@ gcc -O2 -fopenmp -c bench/algorithms/harness.c -o "$pack/bench/algorithms_harnes
 for processor in x86-64-v3 x86-64-v4 znver3 znver4 znver5 icelake-server sapphirerapids; do
     peer=(clang-22 -O3 "-march=$processor" -fopenmp bench/peers/host_memory.c)
     "${peer[@]}" bench/with_openmp.c "$pack/bench/harness.o" -o "$pack/bench/with_clang_$processor"
-    "${peer[@]}" bench/algorithms/with_openmp.c "$pack/bench/algorithms_harness.o" -o "$pack/bench/algorithms_clang_$processor"
+    "${peer[@]}" bench/algorithms/with_openmp.c "$pack/bench/algorithms_harness.o" -lm -o "$pack/bench/algorithms_clang_$processor"
 done
 
 ldd "$pack"/{bin/heddle,tests/{conformance,math/check_math},bench/{with_clang,math_sleef}_x86-64-v3} |

@@ -27,15 +27,10 @@ double peer_time(const job *on) {
     case DOT: hd_launch(queue, hd_range(on->n), dot, on->first, on->second, on->out); break;
     case DOT_DOUBLE: hd_launch(queue, hd_range(on->n), dot_double, on->first, on->second, on->out); break;
     case ARGMAX: hd_launch(queue, hd_range(on->n), argmax, on->first, on->out); break;
-#ifdef hd_inclusive_scan
     case SCAN: hd_inclusive_scan(queue, (uint32_t *)on->out, (uint32_t *)on->first, on->n); break;
     case SCAN_FLOAT: hd_inclusive_scan(queue, (float *)on->out, (float *)on->first, on->n); break;
-#endif
-#ifdef hd_sort
     case SORT: hd_sort(queue, (uint32_t *)on->first, on->n); break;
     case SORT_PAIRS: hd_sort_by_key(queue, (uint64_t *)on->first, (uint64_t *)on->second, on->n); break;
-#endif
-    default: break;
     }
     return peer_end_timing();
 }

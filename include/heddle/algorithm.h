@@ -45,9 +45,6 @@ HD_API_ hd_status hd_compact_(hd_queue *queue, void *out, size_t *count, const v
 HD_API_ hd_status hd_segmented_sum_(hd_queue *queue, void *out, const void *in, hd_element_ type, size_t n,
                                     const void *offsets, hd_element_ offset_type, size_t segments);
 
-/* By way of an array, since GNU C gives `void` a size. */
-#define HD_SIZE_OF_ITEM_(pointer) sizeof(__typeof__ (*(pointer))[1])
-
 /* HD_LIKE_ gives `in`, and compiles only if its items have the type of those of `out`, which it does not evaluate. */
 #ifdef __cplusplus
 extern "C++" {

@@ -172,6 +172,10 @@ void mark_parallel(LLVMValueRef body_call, LLVMValueRef back_branch) {
     set_metadata(body_call, "llvm.access.group", set_loop_properties(back_branch, PARALLEL));
 }
 
+void mark_parallel_and_rolled(LLVMValueRef body_call, LLVMValueRef back_branch) {
+    set_metadata(body_call, "llvm.access.group", set_loop_properties(back_branch, NO_UNROLLING ", " PARALLEL));
+}
+
 void mark_short(LLVMValueRef back_branch, unsigned lanes, value_list parallel_accesses) {
     LLVMMetadataRef group = set_loop_properties(
         back_branch,

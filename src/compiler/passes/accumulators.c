@@ -91,10 +91,31 @@ static LLVMValueRef load_field(const reduction *of, LLVMValueRef place, number_f
     return load_at(type_of(field), place, field.offset, of->alignment);
 }
 
-static void select_bytes(const reduction *of, LLVMValueRef wins, LLVMValueRef into, LLVMValueRef from, uint32_t offset,
-                         LLVMTypeRef type) {
-    store_at(choose(wins, load_at(type, from, offset, of->alignment), load_at(type, into, offset, of->alignment)), into,
-             offset, of->alignment);
+// The field of an element that starts at this offset. What is not known to be a number is cut into words.
+static number_field field_at(const reduction *of, uint32_t offset) {
+    if (of->operation != HD_OWN_ && !has_index(of)) return (number_field){of->value.kind, of->value.bytes, offset};
+    uint32_t end = of->element_bytes, bytes = has_index(of) ? sizeof(uint32_t) : sizeof(uint64_t);
+    number_field known[] = {of->value, of->index};
+    for (size_t i = 0; has_index(of) && i < COUNT_OF(known); i++) {
+        if (known[i].offset == offset) return known[i];
+        if (known[i].offset > offset && known[i].offset < end) end = known[i].offset;
+    }
+    while (bytes > of->alignment || offset % bytes || offset + bytes > end) bytes /= 2;
+    return (number_field){HD_UNSIGNED_, bytes, offset};
+}
+
+static uint32_t bytes_of(number_field field) { return field.bytes / parts_of(field); }
+
+record_fields small_fields(const kernel *of) {
+    record_fields fields = {0};
+    FOR_EACH (each, of->reductions) {
+        for (uint32_t at = 0; !each->is_large && at < reduction_bytes(each);) {
+            number_field next = field_at(each, at % each->element_bytes);
+            APPEND(fields, (record_field){type_of(next), each->offset + at, bytes_of(next)});
+            at += bytes_of(next);
+        }
+    }
+    return fields;
 }
 
 // The struct's other members go with the winner.
@@ -104,14 +125,8 @@ static void combine_places(const reduction *of, LLVMValueRef into, LLVMValueRef 
     LLVMValueRef wins =
         either(beats(of, other, kept), both(is_earlier, LLVMBuildNot(ir.builder, beats(of, kept, other), "")));
     for (uint32_t offset = 0; offset < of->element_bytes;) {
-        number_field next = offset == of->value.offset ? of->value : of->index;
-        if (offset != next.offset) {
-            uint32_t end = of->element_bytes;
-            if (of->value.offset > offset) end = of->value.offset;
-            if (of->index.offset > offset && of->index.offset < end) end = of->index.offset;
-            next = (number_field){HD_UNSIGNED_, end - offset >= 4 && offset % 4 == 0 ? 4 : 1, offset};
-        }
-        select_bytes(of, wins, into, from, offset, type_of(next));
+        number_field next = field_at(of, offset);
+        store_at(choose(wins, load_field(of, from, next), load_field(of, into, next)), into, offset, of->alignment);
         offset += next.bytes;
     }
 }

@@ -31,3 +31,12 @@ LLVMValueRef place_in(const kernel *of, record in, const reduction *which);
 void clear_record(const kernel *of, record it, record_part part, start_kind kind);
 void combine_records(const kernel *of, record into, record from, record_part part);
 void copy_record(const kernel *of, record to, record from, record_part part);
+
+// The scalars that make up the small accumulators.
+typedef struct {
+    LLVMTypeRef type;
+    uint32_t offset, bytes; // in a record
+} record_field;
+typedef LIST(record_field) record_fields;
+
+record_fields small_fields(const kernel *of);

@@ -20,6 +20,8 @@ void report_kernels(kernel_list kernels, const char *target_name, const hd_kerne
 }
 
 const char *items_per_thread(const hd_kernel_traits *traits, hd_entry_kind kind) {
+    if (traits->pack_items)
+        return format("reduces %u x %u items per thread at a time", traits->least_chunk, traits->pack_items);
     if (kind == HD_ENTRY_WIDE && traits->uses & HD_USES_GROUPS)
         return format("1 item per thread in groups of %u", traits->wide_items);
     unsigned items = kind == HD_ENTRY_WIDE ? traits->wide_items : 1;

@@ -21,7 +21,7 @@ static LLVMValueRef build_plain_entry(const item_analysis *analysis) {
     counted_loop items = begin_loop(row.first, row.end, int64(1));
     LLVMValueRef item_call = call(of->item, VALUES(row.block, items.index, row.y, row.z));
     LLVMValueRef back_branch = end_loop(&items);
-    mark_item_loop(back_branch, 1);
+    if (!of->is_chunked) mark_item_loop(back_branch, 1);
     end_rows(&row);
     LLVMBuildRetVoid(ir.builder);
 

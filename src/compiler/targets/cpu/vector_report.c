@@ -50,6 +50,14 @@ static void locate_loop(LLVMValueRef branch, LLVMMetadataRef location) {
     set_metadata(branch, "llvm.loop", LLVMValueAsMetadata(loop));
 }
 
+// A reduction's loops are in its item, which is not inlined yet.
+static LLVMValueRef entry_of(LLVMValueRef instruction) {
+    LLVMValueRef function = function_of(instruction);
+    value_list calls = users_of(function);
+    bool is_item = LLVMGetLinkage(function) == LLVMInternalLinkage && calls.count && LLVMIsACallInst(calls.items[0]);
+    return is_item ? function_of(calls.items[0]) : function;
+}
+
 static loop_list number_loops(LLVMModuleRef module) {
     LLVMDIBuilderRef builder = LLVMCreateDIBuilder(module);
     LLVMMetadataRef file = LLVMDIBuilderCreateFile(builder, LOOP_FILE, strlen(LOOP_FILE), "", 0);
@@ -62,7 +70,7 @@ static loop_list number_loops(LLVMModuleRef module) {
         if (!is_item_loop(*each)) continue;
         LLVMValueRef mark = metadata_of(*each, ITEM_LOOP);
         APPEND(loops,
-               (item_loop){.entry = format("%s", name_of(function_of(*each))),
+               (item_loop){.entry = format("%s", name_of(entry_of(*each))),
                            .pack_items = mark ? (unsigned)LLVMConstIntGetZExtValue(LLVMGetOperand(mark, 0)) : 1});
         locate_loop(*each, location_at((unsigned)loops.count, scope));
     }

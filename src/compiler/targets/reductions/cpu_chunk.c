@@ -1,5 +1,5 @@
-// A chunk on the CPU. Item i goes to lane i mod LANES of an array of accumulators, so the loop over the items carries
-// nothing from one to the next. It is vectorised like any other, and no width of vector changes a bit of the result.
+// A chunk on the CPU. Adjacent items go to adjacent lanes of an array of accumulators, so the loop over the items
+// carries nothing from one to the next. It is vectorised like any other, and no width of vector changes a bit.
 #include "compiler/ir/build.h"
 #include "compiler/ir/flow.h"
 #include "compiler/passes/accesses.h"
@@ -9,137 +9,203 @@
 
 #include <llvm-c/DebugInfo.h>
 
-enum { LANES = 256, CHUNK_COST = 32768 }; // in instructions, which outweigh handing a chunk to another thread
+enum {
+    LANES = 256,
+    CHUNK_COST = 32768, // in instructions, which outweigh handing a chunk to another thread
 
+    // A store for each item would keep the processor from loading far ahead. So where a row is long enough, a step
+    // takes several items, DEEP_LANES apart, for one visit to its lane. Further apart, they would upset the prefetcher.
+    DEEP_LANES = 16,
+    MOST_DEPTH = 8,
+    MOST_DEEP_COST = 256,
+};
+
+// Each field of the small accumulators has its own array, so that vectors need no shuffling.
 typedef struct {
     const kernel *of;
-    LLVMValueRef *arrays; // for each reduction. A large one has one lane
+    record_fields fields;
+    LLVMValueRef memory;
 } lane_set;
 
-static LLVMValueRef lane_of(const lane_set *lanes, const reduction *which, LLVMValueRef lane) {
-    LLVMValueRef array = lanes->arrays[which - lanes->of->reductions.items];
-    return which->is_large ? array : offset_pointer(array, multiply(lane, int64(reduction_bytes(which))));
+static LLVMValueRef field_in_lane(const lane_set *lanes, const record_field *field, LLVMValueRef lane) {
+    return offset_pointer(offset_pointer(lanes->memory, int64((int64_t)field->offset * LANES)),
+                          multiply(lane, int64(field->bytes)));
 }
 
-// void (block, x, y, z, the large arrays, each small one's lane). Its stores to the lanes are unconditional.
-static LLVMValueRef build_step(const kernel *of) {
-    LIST(LLVMTypeRef) types = {0};
-    for (size_t i = 0; i <= ITEM_PARAMETERS + of->reductions.count; i++)
-        APPEND(types, i >= ITEM_X && i <= ITEM_Z ? ir.i64 : ir.pointer);
-    LLVMValueRef step =
-        begin_function(LLVMGetGlobalParent(of->item), "hd.step", ir.void_type, types.items, (unsigned)types.count);
-    LLVMValueRef *arguments = NEW_ARRAY(LLVMValueRef, types.count), *lanes = arguments + ITEM_PARAMETERS + 1;
+static record load_lane(const lane_set *lanes, LLVMValueRef lane) {
+    record into = {.small = add_slot(lanes->of->small_bytes, lanes->of->record_alignment)};
+    FOR_EACH (each, lanes->fields)
+        store_at(load_at(each->type, field_in_lane(lanes, each, lane), 0, each->bytes), into.small, each->offset,
+                 lanes->of->record_alignment);
+    return into;
+}
+
+static void store_lane(const lane_set *lanes, LLVMValueRef lane, record from) {
+    FOR_EACH (each, lanes->fields)
+        store_at(load_at(each->type, from.small, each->offset, lanes->of->record_alignment),
+                 field_in_lane(lanes, each, lane), 0, each->bytes);
+}
+
+static void combine_into_lane(const lane_set *lanes, LLVMValueRef lane, record from) {
+    record sum = load_lane(lanes, lane);
+    combine_records(lanes->of, sum, from, SMALL_ONES);
+    store_lane(lanes, lane, sum);
+}
+
+typedef struct {
+    LLVMValueRef function; // takes an item's first four arguments, and those below
+    unsigned depth, cost;  // the cost is 0 if it is unknown
+    bool is_parallel;
+} item_step;
+enum { STEP_ARRAYS = ITEM_PARAMETERS, STEP_LANES, STEP_LANE, STEP_PARAMETERS };
+
+static item_step build_step(lane_set lanes, unsigned depth) {
+    kernel stepper = *lanes.of;
+    LLVMModuleRef module = LLVMGetGlobalParent(stepper.item);
+    LLVMTypeRef types[] = {ir.pointer, ir.i64, ir.i64, ir.i64, ir.pointer, ir.pointer, ir.i64};
+    LLVMValueRef step = begin_function(module, "hd.step", ir.void_type, types, STEP_PARAMETERS);
+    LLVMValueRef arguments[STEP_PARAMETERS];
     LLVMGetParams(step, arguments);
-    record total = {add_slot(of->small_bytes, of->record_alignment), arguments[ITEM_PARAMETERS]};
-    FOR_EACH (each, of->reductions)
-        if (!each->is_large) copy_accumulator(each, place_in(of, total, each), lanes[each - of->reductions.items]);
-    run_item(of, arguments, total);
-    FOR_EACH (each, of->reductions)
-        if (!each->is_large) copy_accumulator(each, lanes[each - of->reductions.items], place_in(of, total, each));
+    lanes.memory = arguments[STEP_LANES];
+    record part = {add_slot(stepper.small_bytes, stepper.record_alignment), arguments[STEP_ARRAYS]};
+    clear_record(lanes.of, part, SMALL_ONES, FOR_ITEM);
+    for (unsigned i = 0; i < depth; i++) {
+        arguments[ITEM_X] = add_indices(LLVMGetParam(step, ITEM_X), int64((int64_t)i * DEEP_LANES));
+        run_item(lanes.of, arguments, part);
+    }
+    combine_into_lane(&lanes, arguments[STEP_LANE], part);
     LLVMBuildRetVoid(ir.builder);
 
-    locate_combining_calls(of, step, LLVMGetSubprogram(of->item));
-    run_passes(LLVMGetGlobalParent(step), "always-inline", NULL);
+    locate_combining_calls(lanes.of, step, LLVMGetSubprogram(stepper.item));
+    run_passes(module, "always-inline", NULL);
     if (!runs_serially()) run_function_passes(step, "sroa,early-cse,instcombine<no-verify-fixpoint>,simplifycfg,sroa");
-    force_inline(step);
-    return step;
+    stepper.item = step;
+    const item_analysis *analysis = analyze_item(&stepper);
+    return (item_step){step, depth, analysis->has_loops_or_calls ? 0 : analysis->cost,
+                       !has_large_arrays(lanes.of) && !analysis->has_other_effects && !order_may_be_lost(analysis)};
 }
 
-static void run_lanes(const lane_set *lanes, LLVMValueRef step, bool is_parallel, LLVMValueRef block,
-                      const LLVMValueRef place[3], LLVMValueRef first_lane, LLVMValueRef count, record running) {
-    counted_loop items = begin_loop(int64(0), count, int64(1));
-    value_list arguments = {0};
-    LLVMValueRef fixed[] = {block, add_indices(place[0], items.index), place[1], place[2], running.arrays};
-    for (size_t i = 0; i < COUNT_OF(fixed); i++) APPEND(arguments, fixed[i]);
-    FOR_EACH (each, lanes->of->reductions)
-        APPEND(arguments, lane_of(lanes, each, add_indices(first_lane, items.index)));
-    LLVMValueRef made = call(step, arguments.items, (unsigned)arguments.count), back_branch = end_loop(&items);
+static unsigned choose_depth(item_step single) {
+    unsigned depth = single.is_parallel && single.cost && !runs_serially() ? MOST_DEPTH : 1;
+    while (depth > 1 && depth * single.cost > MOST_DEEP_COST) depth /= 2;
+    return depth;
+}
+
+static uint32_t least_chunk(item_step single) {
+    uint32_t items = 1;
+    while (single.cost && items * single.cost < CHUNK_COST) items *= 2;
+    return items;
+}
+
+typedef struct {
+    lane_set lanes;
+    LLVMValueRef block;
+    record running;                    // of the large arrays
+    LLVMValueRef place[3], lane, left; // counters
+} chunk_walk;
+
+static void run_steps(const chunk_walk *walk, item_step step, LLVMValueRef x, LLVMValueRef lane, LLVMValueRef count) {
+    LLVMValueRef y = read_counter(walk->place[1]), z = read_counter(walk->place[2]);
+    force_inline(step.function);
+    counted_loop steps = begin_loop(int64(0), count, int64(1));
+    LLVMValueRef made = call(step.function, VALUES(walk->block, add_indices(x, steps.index), y, z, walk->running.arrays,
+                                                   walk->lanes.memory, add_indices(lane, steps.index)));
+    LLVMValueRef back_branch = end_loop(&steps);
     mark_item_loop(back_branch, 1);
-    if (is_parallel) mark_parallel(made, back_branch);
+    if (step.is_parallel) (step.depth > 1 ? mark_parallel_and_rolled : mark_parallel)(made, back_branch);
 }
 
-static void advance(const kernel *of, LLVMValueRef block, const LLVMValueRef counters[3], LLVMValueRef items) {
+static void advance(const chunk_walk *walk, LLVMValueRef items, LLVMValueRef next_lane) {
+    set_counter(walk->lane, next_lane);
+    set_counter(walk->left, subtract(read_counter(walk->left), items));
     for (unsigned d = 0; d < 3; d++) {
-        LLVMValueRef next = add(read_counter(counters[d]), items);
-        LLVMValueRef carries = compare(next, LLVMIntEQ, load_item_range(of, block, d));
-        set_counter(counters[d], choose(carries, int64(0), next));
+        LLVMValueRef next = add(read_counter(walk->place[d]), items);
+        LLVMValueRef carries = compare(next, LLVMIntEQ, load_item_range(walk->lanes.of, walk->block, d));
+        set_counter(walk->place[d], choose(carries, int64(0), next));
         items = resize(carries, 64, false);
     }
 }
 
+// Until the row, the chunk or the lanes end.
+static void run_span(const chunk_walk *walk, item_step single, item_step deep) {
+    LLVMValueRef x = read_counter(walk->place[0]), lane = read_counter(walk->lane);
+    LLVMValueRef in_row =
+        lesser(read_counter(walk->left), subtract(load_item_range(walk->lanes.of, walk->block, 0), x));
+    LLVMBasicBlockRef done = new_block("");
+    if (deep.depth > 1) {
+        LLVMValueRef depth = int64(deep.depth), whole = int64(-DEEP_LANES), first = both(lane, whole);
+        LLVMValueRef count =
+            lesser(both(LLVMBuildUDiv(ir.builder, in_row, depth, ""), whole), subtract(int64(LANES), first));
+        LLVMBasicBlockRef is_short = begin_if(compare(count, LLVMIntNE, int64(0)));
+        counted_loop lanes = begin_loop(int64(0), count, int64(DEEP_LANES));
+        run_steps(walk, deep, add_indices(x, multiply(lanes.index, depth)), add_indices(first, lanes.index),
+                  int64(DEEP_LANES));
+        forbid_unrolling(end_loop(&lanes));
+        advance(walk, multiply(count, depth), add(first, count));
+        LLVMBuildBr(ir.builder, done);
+        move_to(is_short);
+    }
+    LLVMValueRef count = lesser(in_row, subtract(int64(LANES), lane));
+    run_steps(walk, single, x, lane, count);
+    advance(walk, count, add(lane, count));
+    end_if(done);
+}
+
+static void clear_lanes(const lane_set *lanes, LLVMValueRef used) {
+    record identity = add_record(lanes->of);
+    clear_record(lanes->of, identity, SMALL_ONES, FOR_TOTAL);
+    counted_loop all = begin_loop(int64(0), used, int64(1));
+    store_lane(lanes, all.index, identity);
+    forbid_unrolling(end_loop(&all));
+}
+
 static void fold_lanes(const lane_set *lanes, LLVMValueRef used, record total) {
-    FOR_EACH (each, lanes->of->reductions) {
-        if (each->is_large) continue;
-        counted_loop levels = begin_loop(int64(0), int64(__builtin_ctz(LANES)), int64(1));
-        LLVMValueRef step = shift_right(int64(LANES / 2), levels.index);
-        counted_loop pairs = begin_loop(step, lesser(add(step, step), used), int64(1));
-        combine_accumulators(each, lane_of(lanes, each, subtract(pairs.index, step)),
-                             lane_of(lanes, each, pairs.index));
-        forbid_unrolling(end_loop(&pairs));
-        forbid_unrolling(end_loop(&levels));
-        combine_accumulators(each, place_in(lanes->of, total, each), lane_of(lanes, each, int64(0)));
-    }
-}
-
-static lane_set clear_lanes(const kernel *of, LLVMValueRef used, record running) {
-    lane_set lanes = {of, NEW_ARRAY(LLVMValueRef, of->reductions.count)};
-    clear_record(of, running, LARGE_ONES, FOR_TOTAL);
-    FOR_EACH (each, of->reductions) {
-        LLVMValueRef *array = &lanes.arrays[each - of->reductions.items];
-        *array = each->is_large ? running.arrays : add_slot((uint64_t)LANES * reduction_bytes(each), 64);
-        if (each->is_large) continue;
-        counted_loop all = begin_loop(int64(0), used, int64(1));
-        clear_accumulator(each, lane_of(&lanes, each, all.index), FOR_TOTAL);
-        forbid_unrolling(end_loop(&all));
-    }
-    return lanes;
-}
-
-// The same for every way of building, since it decides what is combined with what.
-static uint32_t least_chunk(const item_analysis *analysis) {
-    uint32_t items = 1;
-    while (!analysis->has_loops_or_calls && items * analysis->cost < CHUNK_COST) items *= 2;
-    return items;
+    counted_loop levels = begin_loop(int64(0), int64(__builtin_ctz(LANES)), int64(1));
+    LLVMValueRef step = shift_right(int64(LANES / 2), levels.index);
+    counted_loop pairs = begin_loop(step, lesser(add(step, step), used), int64(1));
+    combine_into_lane(lanes, subtract(pairs.index, step), load_lane(lanes, pairs.index));
+    forbid_unrolling(end_loop(&pairs));
+    forbid_unrolling(end_loop(&levels));
+    combine_records(lanes->of, total, load_lane(lanes, int64(0)), SMALL_ONES);
 }
 
 void run_cpu_chunk(kernel *of, LLVMValueRef block, LLVMValueRef chunk, record total) {
+    chunk_walk walk = {
+        {of, small_fields(of), add_slot((uint64_t)LANES * of->small_bytes, 64)}, block, .running = add_record(of)};
     LLVMBasicBlockRef resume = LLVMGetInsertBlock(ir.builder);
     LLVMValueRef waiting = LLVMBuildUnreachable(ir.builder); // passes run meanwhile, and need whole functions
-    kernel stepper = *of;
-    stepper.item = build_step(of);
-    const item_analysis *analysis = analyze_item(&stepper);
-    bool is_parallel = !has_large_arrays(of) && !analysis->has_other_effects && !order_may_be_lost(analysis);
+    item_step single = build_step(walk.lanes, 1);
+    item_step deep = choose_depth(single) > 1 ? build_step(walk.lanes, choose_depth(single)) : single;
     of->pack_items = 1;
-    of->least_chunk = least_chunk(analysis);
+    of->least_chunk = least_chunk(single);
     LLVMInstructionEraseFromParent(waiting);
     move_to(resume);
 
-    LLVMValueRef size = LOAD_PLAN(ir.i64, of, block, chunk), begin = multiply(chunk, size), place[3], counters[3];
+    LLVMValueRef size = LOAD_PLAN(ir.i64, of, block, chunk), begin = multiply(chunk, size), place[3];
     LLVMValueRef count = lesser(size, subtract(LOAD_PLAN(ir.i64, of, block, count), begin));
-    LLVMValueRef width = load_item_range(of, block, 0), used = lesser(count, int64(LANES));
+    LLVMValueRef used = lesser(count, int64(LANES));
     LLVMBasicBlockRef after = begin_if(compare(count, LLVMIntNE, int64(0)));
-    record running = add_record(of);
-    lane_set lanes = clear_lanes(of, used, running);
-    locate_pack(of, block, begin, width, place);
-    for (unsigned d = 0; d < 3; d++) counters[d] = add_counter(place[d]);
+    clear_lanes(&walk.lanes, used);
+    locate_pack(of, block, begin, load_item_range(of, block, 0), place);
+    for (unsigned d = 0; d < 3; d++) walk.place[d] = add_counter(place[d]);
+    walk.left = add_counter(count);
 
-    counted_loop rounds = begin_loop(int64(0), count, int64(LANES));
-    LLVMValueRef in_round = lesser(subtract(count, rounds.index), int64(LANES)), lane = add_counter(int64(0));
-    LLVMBasicBlockRef row = new_block("row"), round_done = new_block("");
-    LLVMBuildBr(ir.builder, row);
-    move_to(row);
-    for (unsigned d = 0; d < 3; d++) place[d] = read_counter(counters[d]);
-    LLVMValueRef first = read_counter(lane), in_row = lesser(subtract(in_round, first), subtract(width, place[0]));
-    run_lanes(&lanes, stepper.item, is_parallel, block, place, first, in_row, running);
-    advance(of, block, counters, in_row);
-    set_counter(lane, add(first, in_row));
-    LLVMBuildCondBr(ir.builder, compare(read_counter(lane), LLVMIntULT, in_round), row, round_done);
-
-    // A large array is emptied after each round, so that no float takes a long run of additions.
+    // A large array is emptied after each round of the lanes, so that no float takes a long run of additions.
+    LLVMBasicBlockRef round = new_block("round"), span = new_block("span"), round_done = new_block(""),
+                      done = new_block("");
+    end_if(round);
+    clear_record(of, walk.running, LARGE_ONES, FOR_TOTAL);
+    walk.lane = add_counter(int64(0));
+    end_if(span);
+    run_span(&walk, single, deep);
+    LLVMValueRef has_more = compare(read_counter(walk.left), LLVMIntNE, int64(0));
+    LLVMBuildCondBr(ir.builder, both(has_more, compare(read_counter(walk.lane), LLVMIntULT, int64(LANES))), span,
+                    round_done);
     move_to(round_done);
-    combine_records(of, total, running, LARGE_ONES);
-    clear_record(of, running, LARGE_ONES, FOR_TOTAL);
-    end_loop(&rounds);
-    fold_lanes(&lanes, used, total);
+    combine_records(of, total, walk.running, LARGE_ONES);
+    LLVMBuildCondBr(ir.builder, has_more, round, done);
+
+    move_to(done);
+    fold_lanes(&walk.lanes, used, total);
     end_if(after);
 }

@@ -1,0 +1,3 @@
+#define KEY_BITS 64
+#include "buckets/kernels.h"
+#include "radix/kernels.h"
