@@ -32,6 +32,9 @@ typedef struct hd_launch_block {
     _Alignas(HD_BLOCK_ALIGNMENT) unsigned char arguments[HD_MAX_ARGUMENT_BYTES];
 } hd_launch_block;
 
+// What comes before the arguments. A plain entry point on NVIDIA's GPUs may take it without some of its words.
+enum { HD_HEADER_BYTES = offsetof(hd_launch_block, arguments), HD_BLOCK_WORD = 8 };
+
 // An OpenCL entry point takes the block, and then the address of its image's constants as a 64-bit integer; with
 // groups, also its local memory. Every device has room for this much of a block by value. A larger one comes in a
 // buffer.
@@ -39,7 +42,7 @@ enum { HD_OPENCL_BLOCK_BYTES = 1024 - 8, HD_CONSTANT_ALIGNMENT = 256 };
 
 // What an entry point reads of the block.
 static inline uint32_t hd_block_bytes(uint32_t argument_bytes) {
-    return (uint32_t)offsetof(hd_launch_block, arguments) + (argument_bytes + 7) / 8 * 8;
+    return HD_HEADER_BYTES + (argument_bytes + 7) / 8 * 8;
 }
 
 // Ends the arguments of a kernel with reductions. Where that has a range, the block's size counts its chunks, each of

@@ -42,9 +42,10 @@ typedef struct {
     uint32_t wide_items;                 // how many items the wide entry takes at once
     uint32_t wide_groups;                // on a GPU: how many groups each compute unit must get for that to pay
     uint32_t item_bytes;                 // on the CPU: memory that one item streams through
-    uint32_t item_cost;                  // on the CPU: about its instructions, or 0 if it loops or calls
+    uint32_t item_cost;                  // about its instructions, or 0 if it loops or calls
     uint32_t uses;
-    uint32_t group_limit; // the most items in a group
+    uint32_t omitted_words; // a bit for each word of the block's header that the plain entry does not take
+    uint32_t group_limit;   // the most items in a group
     uint32_t subgroup_size;
     uint32_t local_bytes;      // of its HD_LOCAL variables
     uint32_t spare_bytes;      // that the runtime supplies to a group: for those variables, and on the CPU for more

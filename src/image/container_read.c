@@ -121,6 +121,7 @@ static void take_image(cursor *in, cursor *payloads, hd_image *image, uint32_t k
         traits->item_bytes = take_u32(in);
         traits->item_cost = take_u32(in);
         traits->uses = take_u32(in);
+        traits->omitted_words = take_u32(in);
         traits->group_limit = take_u32(in);
         traits->subgroup_size = take_u32(in);
         traits->local_bytes = take_u32(in);

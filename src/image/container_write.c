@@ -72,6 +72,7 @@ static void put_image(FILE *out, const hd_image *image, uint32_t kernel_count) {
         put_u32(out, traits->item_bytes);
         put_u32(out, traits->item_cost);
         put_u32(out, traits->uses);
+        put_u32(out, traits->omitted_words);
         put_u32(out, traits->group_limit);
         put_u32(out, traits->subgroup_size);
         put_u32(out, traits->local_bytes);

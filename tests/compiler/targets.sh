@@ -111,6 +111,17 @@ EOF
     succeeds heddle-cc "$@" -c streams.c
 }
 
+# Of the header, the grid's extents and one origin are left; and a size, for the kernel that asks for it.
+test_nvidia_takes_only_what_it_reads_of_the_launch_block() {
+    with_heddle short.c <<'C'
+HD_KERNEL void clear(int *x) { x[hd_global_id(0)] = 0; }
+HD_KERNEL void count(int *x) { x[hd_global_id(0)] = (int)hd_global_size(1); }
+C
+    succeeds heddle-cc --target-cuda=sm_80 --save-temps -c short.c
+    succeeds cat short.sm_80.ptx
+    says "clear_plain_param_0[32]" "count_plain_param_0[40]"
+}
+
 test_gpu_threads_move_whole_vectors() {
     streams --target-cuda --save-temps
     for name in bytes rows guarded; do

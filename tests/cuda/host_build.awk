@@ -24,6 +24,8 @@ BEGIN {
         owner = substr($0, RSTART, RLENGTH)
         match($0, / #[0-9]+/)
         attributes_of[owner] = substr($0, RSTART + 1, RLENGTH - 1)
+        match($0, /byval\(\[[0-9]+/)
+        parameter_bytes[owner] = substr($0, RSTART + 7, RLENGTH - 7)
     }
 }
 
@@ -63,8 +65,8 @@ function describe(entry,    name, count, list, variable, threads) {
     name = substr(entry, 2)
     gsub(/"/, "", name)
     threads = attributes_of[entry] in most_threads ? most_threads[attributes_of[entry]] : 1024
-    printf "@\"%s.host\" = constant {ptr, i32, i32, i64%s} {ptr %s, i32 %d, i32 %d, i64 %d%s}\n", name, types[entry],
-        entry, threads, meets[entry] || meets["helpers"], count, list
+    printf "@\"%s.host\" = constant {ptr, i32, i32, i64, i64%s} {ptr %s, i32 %d, i32 %d, i64 %d, i64 %d%s}\n", name,
+        types[entry], entry, threads, meets[entry] || meets["helpers"], parameter_bytes[entry], count, list
 }
 
 END {

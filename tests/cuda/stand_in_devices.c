@@ -95,7 +95,7 @@ int cuGraphAddMemcpyNode(void **node, void *graph, void *const *after, size_t co
                          void *context) {
     ENTER_GPU();
     if (copy->from.memory_type != HD_CU_MEMORYTYPE_UNIFIED || copy->to.memory_type != HD_CU_MEMORYTYPE_UNIFIED ||
-        copy->rows != 1 || copy->layers != 1 || context != &levels[current_gpu()])
+        copy->rows != 1 || copy->layers != 1 || (int *)context - levels != current_gpu())
         return INVALID_VALUE;
     return add_copy_node(node, graph, after, count, (void *)copy->to.address, copy->from.address, copy->row_bytes);
 }

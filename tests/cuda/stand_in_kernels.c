@@ -136,12 +136,16 @@ int check_grid(const hd_twin_grid *launch) {
     return 0;
 }
 
+size_t parameter_bytes(const hd_twin_grid *launch) {
+    return ((const loaded_function *)launch->function)->kernel->parameter_bytes;
+}
+
 int enqueue_grid(const hd_twin_grid *launch) {
     const loaded_function *of = launch->function;
     const unsigned *groups = launch->groups, *group = launch->group;
     kernel_launch queued = {
-        {of->kernel, {groups[0], groups[1], groups[2]}, {group[0], group[1], group[2]}, launch->local_bytes},
-        *(const hd_launch_block *)launch->parameters[0]};
+        .shape = {of->kernel, {groups[0], groups[1], groups[2]}, {group[0], group[1], group[2]}, launch->local_bytes}};
+    memcpy(&queued.block, launch->parameters[0], parameter_bytes(launch));
     return enqueue(run_kernel, ON_HEAP(queued));
 }
 

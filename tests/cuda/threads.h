@@ -11,7 +11,7 @@ typedef struct {
     void (*run)(const void *parameter);
     unsigned most_threads;
     unsigned threads_meet; // at a barrier, a shuffle or a vote
-    size_t variable_count;
+    size_t parameter_bytes, variable_count;
     struct {
         char *start;
         size_t bytes;

@@ -3,6 +3,8 @@
 
 #include "emulator/emulator.h"
 
+#include "image/abi.h"
+
 #include <sys/param.h>
 
 enum { THREADS_IN_UNIT = 2048, LOCAL_BYTES_IN_UNIT = 65536 };
@@ -90,6 +92,8 @@ int check_grid(const hd_twin_grid *launch) {
     }
     return launch->function && launch->parameters ? 0 : INVALID_VALUE;
 }
+
+size_t parameter_bytes(const hd_twin_grid *launch) { return (void)launch, sizeof(hd_launch_block); }
 
 int enqueue_grid(const hd_twin_grid *launch) {
     const unsigned *groups = launch->groups, *group = launch->group;

@@ -29,7 +29,9 @@ static int add_node(void **out, graph_state *graph, void *const *after, size_t c
 
 int add_launch_node(void **out, void *graph, void *const *after, size_t count, const hd_twin_grid *grid) {
     if (check_grid(grid)) return refuse(check_grid(grid));
-    return add_node(out, graph, after, count, &(node){.grid = *grid, .block = *(hd_launch_block *)grid->parameters[0]});
+    node launch = {.grid = *grid};
+    memcpy(&launch.block, grid->parameters[0], parameter_bytes(grid));
+    return add_node(out, graph, after, count, &launch);
 }
 
 int add_copy_node(void **out, void *graph, void *const *after, size_t count, void *to, const void *from, size_t bytes) {

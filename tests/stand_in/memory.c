@@ -30,6 +30,7 @@ static int allocate(void **memory, size_t bytes, allocation_kind kind) {
     void *contents;
     if (!bytes) return refuse(INVALID_VALUE);
     if (bytes > free_bytes() || posix_memalign(&contents, 256, bytes)) return refuse(HD_TWIN_OUT_OF_MEMORY);
+    LOG("allocate %zu bytes\n", bytes);
     bool is_hidden = kind == ON_DEVICE && hides_device_memory;
     *memory = is_hidden ? mmap(NULL, bytes, PROT_NONE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0) : contents;
     if (*memory == MAP_FAILED) abort();

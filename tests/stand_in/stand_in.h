@@ -38,6 +38,7 @@ int read_gpus(void);                   // from the environment; gives their numb
 int current_gpu(void);                 // of this thread, or NO_GPU
 bool migrates_memory(int gpu);
 int check_grid(const hd_twin_grid *launch); // gives the result that refuses it, or 0
+size_t parameter_bytes(const hd_twin_grid *launch);
 int enqueue_grid(const hd_twin_grid *launch);
 
 // calls.c

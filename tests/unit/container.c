@@ -17,9 +17,16 @@ static stored store_sample(void) {
     hd_parameter parameters[] = {{"a", "float *", 11, 0, 8, 400, 0, NULL},
                                  {"pair", "struct pair", 12, 8, 16, 0, 2, (uint32_t[]){0, 8}}};
     hd_signature kernels[] = {{"empty", 0, 0, NULL}, {"größe", 24, 2, parameters}};
-    hd_kernel_traits traits[] = {
-        {{"empty_plain", ""}, .item_cost = 1},
-        {{"g_plain", "g_wide"}, 4, 64, 8, .item_cost = 9, .record_bytes = 404, .pack_items = 16, .least_chunk = 2}};
+    hd_kernel_traits traits[] = {{{"empty_plain", ""}, .item_cost = 1},
+                                 {{"g_plain", "g_wide"},
+                                  4,
+                                  64,
+                                  8,
+                                  .item_cost = 9,
+                                  .omitted_words = 5,
+                                  .record_bytes = 404,
+                                  .pack_items = 16,
+                                  .least_chunk = 2}};
     hd_image images[] = {{hd_target_parse(HD_FAMILY_CPU, "x86-64-v3"), HD_FORMAT_NATIVE, .kernels = traits},
                          {hd_target_parse(HD_FAMILY_CUDA, "sm_80"), HD_FORMAT_PTX, 70, .kernels = traits,
                           .variable_count = 2, .variables = (hd_variable_slot[]){{"gain", 0, 4}, {"taps", 16, 20}}}};
@@ -48,7 +55,8 @@ static void check_sample(const void *bytes, size_t size) {
     assert_true(ptx->kernels[1].wide_groups == 64 && ptx->kernels[1].item_bytes == 8 &&
                 ptx->kernels[1].item_cost == 9 && ptx->payload_bytes < strlen(code));
     assert_true(read.kernels[1].parameters[0].result_bytes == 400 && ptx->kernels[1].record_bytes == 404 &&
-                ptx->kernels[1].pack_items == 16 && ptx->kernels[1].least_chunk == 2);
+                ptx->kernels[1].omitted_words == 5 && ptx->kernels[1].pack_items == 16 &&
+                ptx->kernels[1].least_chunk == 2);
     assert_string_equal(ptx->variables[1].symbol, "taps");
     assert_true(ptx->variable_count == 2 && ptx->variables[1].offset == 16 && ptx->variables[1].bytes == 20);
     assert_string_equal(read.settings, "lines");

@@ -52,6 +52,16 @@ TEST(prime_ranges_get_full_groups_and_the_wide_entry) {
     }
 }
 
+TEST(a_small_launch_has_small_groups_unless_its_item_is_light) {
+    static const unsigned costs_and_groups[][2] = {{0, 64}, {500, 64}, {8, HD_GROUP_THREADS}};
+    for (size_t i = 0; i < COUNT_OF(costs_and_groups); i++) {
+        hd_kernel_traits traits = with_lanes(0);
+        traits.item_cost = costs_and_groups[i][0];
+        hd_grid_plan plan = hd_plan_grid(&large_gpu, &traits, (uint64_t[]){1024, 1, 1}, cuda_limits);
+        assert_int_equal(plan.group[0], costs_and_groups[i][1]);
+    }
+}
+
 TEST(regular_grids_keep_to_the_limits_and_waste_little) {
     for (int round = 0; round < 5000; round++) {
         hd_device device = {.info = {.is_gpu = random_below(2), .compute_units = (unsigned)PICK(1, 16, 512)}};

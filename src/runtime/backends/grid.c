@@ -4,7 +4,7 @@
 
 #include <assert.h>
 
-enum { WARP = 32, SMALL_GROUP = 64, MOST_GROUP_DEPTH = 64, MOST_GRID_ITEMS = 1 << 30 };
+enum { WARP = 32, SMALL_GROUP = 64, MOST_LIGHT_COST = 32, MOST_GROUP_DEPTH = 64, MOST_GRID_ITEMS = 1 << 30 };
 enum { MOST_CPU_GROUP_ITEMS = 4096, GROUPS_PER_CPU_THREAD = 16, FEW_ITEMS = 1024 };
 
 // Merging items only pays when the device is full anyway, and a row keeps a warp busy.
@@ -30,9 +30,10 @@ hd_grid_plan hd_plan_grid(const hd_device *device, const hd_kernel_traits *trait
     uint64_t thread_items = plan.entry == HD_ENTRY_WIDE ? traits->wide_items : 1;
     uint64_t row_threads = hd_divide_up(size[0], thread_items);
 
-    // A small launch reaches more of the device in small groups.
+    // A small launch reaches more of the device in small groups. A light item gains more from starting few groups.
     bool is_small = row_threads * size[1] * size[2] < (uint64_t)device->info.compute_units * HD_GROUP_THREADS;
-    unsigned threads = is_small ? SMALL_GROUP : HD_GROUP_THREADS;
+    bool is_light = traits->item_cost && traits->item_cost <= MOST_LIGHT_COST;
+    unsigned threads = is_small && !is_light ? SMALL_GROUP : HD_GROUP_THREADS;
     for (int d = 0; d < 3; d++) {
         uint64_t wanted = d == 0 ? choose_width(row_threads, threads) : size[d];
         plan.group[d] = (unsigned)hd_min(wanted, d == 2 ? hd_min(threads, MOST_GROUP_DEPTH) : threads);

@@ -145,6 +145,7 @@ static hd_kernel_traits build_entries(const kernel *of, const gpu_dialect *diale
     build_plain_entry(of, dialect);
     item_analysis *analysis = analyze_item(of);
     const lockstep_plan *plan = plan_lockstep(analysis);
+    traits.item_cost = analysis->has_loops_or_calls ? 0 : analysis->cost;
     traits.wide_items = choose_lanes(plan);
     if (traits.wide_items) {
         build_lockstep_entry(plan, traits.wide_items, dialect);

@@ -9,6 +9,7 @@
 #include "compiler/targets/nvptx/literals.h"
 #include "compiler/targets/nvptx/ptxas.h"
 #include "compiler/targets/nvptx/respell.h"
+#include "compiler/targets/nvptx/short_block.h"
 #include "compiler/targets/reductions/reductions.h"
 #include "compiler/targets/target.h"
 
@@ -42,6 +43,9 @@ image_list lower_for_nvptx(const target_job *job) {
     verify_module(job->module, "entries");
     run_passes(job->module, "default<O3>", machine);
     pool_literals(job->module);
+    for (size_t k = 0; k < job->kernels.count; k++)
+        traits[k].omitted_words = shorten_block(LLVMGetNamedFunction(job->module, traits[k].entries[HD_ENTRY_PLAIN]),
+                                                block_bytes(&job->kernels.items[k]));
     dump_module(job->module, "optimized");
 
     // With DWARF in it, PTX counts as built for debugging, which ptxas refuses to optimise.

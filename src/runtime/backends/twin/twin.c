@@ -5,6 +5,7 @@
 
 #include <stdio.h>
 #include <stdlib.h>
+#include <string.h>
 
 hd_status hd_twin_check(const hd_vendor *vendor, int result, const char *call) {
     if (result == HD_TWIN_SUCCESS) return HD_OK;
@@ -175,6 +176,14 @@ hd_status hd_twin_count_resident_groups(hd_device *device, const hd_function *fu
 }
 
 // A grid also stays far below HIP's 2^32 threads in each dimension.
+// Closes up the header's words toward the arguments. Gives where they then start.
+static void *omit_words(hd_launch_block *block, uint32_t omitted) {
+    unsigned char *header = (unsigned char *)block, *start = header + HD_HEADER_BYTES;
+    for (size_t word = HD_HEADER_BYTES / HD_BLOCK_WORD; word--;)
+        if (!(omitted >> word & 1)) memmove(start -= HD_BLOCK_WORD, header + word * HD_BLOCK_WORD, HD_BLOCK_WORD);
+    return start;
+}
+
 hd_status hd_twin_for_each_grid(hd_device *device, const hd_function *function, hd_launch_block *block,
                                 hd_twin_grid_action *action, void *context) {
     static const unsigned most_groups[3] = {INT32_MAX, 65535, 65535};
@@ -189,13 +198,18 @@ hd_status hd_twin_for_each_grid(hd_device *device, const hd_function *function, 
     } else {
         plan = hd_plan_grid(device, function->traits, block->size, most_groups);
     }
-    void *parameters[] = {block};
+    void *parameters[1];
     hd_twin_grid grid = {function->entries[plan.entry].handle, .group = {plan.group[0], plan.group[1], plan.group[2]},
                          .local_bytes = local_bytes, .parameters = parameters};
     block->origin[0] = block->origin[1] = block->origin[2] = 0;
     do {
         hd_grid_measure(&plan, block, grid.groups);
-        TRY(action(device, context, &grid));
+        unsigned char header[HD_HEADER_BYTES];
+        memcpy(header, block, sizeof header);
+        parameters[0] = omit_words(block, plan.entry == HD_ENTRY_PLAIN ? function->traits->omitted_words : 0);
+        hd_status status = action(device, context, &grid);
+        memcpy(block, header, sizeof header);
+        TRY(status);
     } while (hd_grid_advance(&plan, block));
     return HD_OK;
 }
