@@ -19,7 +19,8 @@ enum { HD_TYPE_CPU = 1 << 0, HD_TYPE_GPU = 1 << 1 };
 typedef struct {
     // Set by the back end, as are the numbers in `info` and its `is_gpu`.
     char name[128], vendor[64], architecture[64];
-    unsigned level; // as in hd_architecture
+    unsigned level;     // as in hd_architecture
+    size_t cache_bytes; // of an NVIDIA GPU's last level; otherwise 0
     hd_modes modes;
     unsigned missing_features; // of those that an image may need
     void *state;               // the back end's own

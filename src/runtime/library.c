@@ -5,6 +5,8 @@
 #include <stdarg.h>
 #include <stdio.h>
 
+size_t hd_library_cache_bytes_(const hd_queue *queue) { return queue->device->cache_bytes; }
+
 hd_status hd_library_begin_(hd_queue *queue, const char *call) {
     if (!queue) return hd_fail_no_queue(call);
     TRY(hd_queue_begin(queue));

@@ -4,6 +4,9 @@
 #include "text/words.h"
 #include <heddle/queue.h>
 
+// Of the device's last level of cache, or 0 if that is not known.
+HD_API_ size_t hd_library_cache_bytes_(const hd_queue *queue);
+
 // Bracket one call's launches and copies, so that no other thread's work comes between them. `end` is called only after
 // a `begin` that succeeded, and gives the queue's status.
 HD_API_ hd_status hd_library_begin_(hd_queue *queue, const char *call);

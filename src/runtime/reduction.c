@@ -11,6 +11,7 @@
 // The upper limits keep each accumulator's run of additions short, which keeps a float sum accurate.
 enum {
     CPU_CHUNKS = 512,
+    LIGHT_CHUNK_FACTOR = 4, // fewer where each would be so light that handing it in counts
     MOST_CPU_CHUNK = 1 << 16,
     GROUPS_FOR_EACH_UNIT = 8,
     MOST_THREAD_PACKS = 64,
@@ -29,7 +30,9 @@ static hd_status size_chunks(hd_device *device, const hd_function *function, hd_
                              hd_launch_block *block) {
     uint64_t least = function->traits->least_chunk;
     if (!hd_uses_groups(function)) {
-        plan->chunk = hd_min(hd_max(power_of_two_from(plan->count / CPU_CHUNKS), least), MOST_CPU_CHUNK);
+        uint64_t share = power_of_two_from(plan->count / CPU_CHUNKS);
+        uint64_t worthwhile = hd_max(hd_min(share, least) * LIGHT_CHUNK_FACTOR, least);
+        plan->chunk = hd_min(hd_max(share, worthwhile), MOST_CPU_CHUNK);
         return HD_OK;
     }
     size_t threads;
@@ -75,7 +78,9 @@ static tree_size plan_tree(const hd_function *function, hd_reduction_plan *plan,
     return size;
 }
 
-static hd_status clear(hd_queue *queue, void *memory, size_t bytes, __typeof__(hd_copy) *copy) {
+typedef hd_status copier(hd_queue *queue, void *to, const void *from, size_t bytes);
+
+static hd_status clear(hd_queue *queue, void *memory, size_t bytes, copier *copy) {
     static char zeros[1 << 16]; // not const, which would put it into the file
     for (size_t done = 0; done < bytes; done += sizeof zeros)
         TRY(copy(queue, (char *)memory + done, zeros, hd_min(bytes - done, sizeof zeros)));

@@ -7,6 +7,7 @@ target_link_libraries(algorithms PRIVATE heddle_algorithm testing Threads::Threa
 
 register(algorithms.cpu runtime "${on_cpu}" algorithms)
 register(algorithms.cpu_v2 variants "HEDDLE_DEVICE=cpu;HEDDLE_NUM_THREADS=1;HEDDLE_CPU_ARCH=x86-64-v2" algorithms)
+register_script(algorithm_library algorithm/library.sh compiler "")
 
 if(algorithm_targets_CUDA MATCHES sm_50)
     list(TRANSFORM sources REPLACE ".*/(.+)\\.c" "${here}/algorithms.objects/\\1.o")
@@ -17,8 +18,9 @@ if(algorithm_targets_CUDA MATCHES sm_50)
                        DEPENDS algorithms heddle_algorithm stand_in cuda/host_build.sh cuda/host_build.awk
                        COMMAND "${CMAKE_CURRENT_SOURCE_DIR}/cuda/host_build.sh" "${HEDDLE_CLANG}" "${kernels}" ${modules})
     add_custom_target(stand_in_algorithms ALL DEPENDS "${kernels}")
+    # The GPU must take the image that was built for the host.
     register(algorithms.stand_in runtime
-             "HEDDLE_DEVICE=cuda;LD_LIBRARY_PATH=${here}/stand_in;STAND_IN_KERNELS=${kernels}" algorithms)
+             "HEDDLE_DEVICE=cuda;STAND_IN_GPUS=75;LD_LIBRARY_PATH=${here}/stand_in;STAND_IN_KERNELS=${kernels}" algorithms)
 endif()
 if(algorithm_targets_HIP MATCHES gfx942)
     register(algorithms.hip runtime "${on_hip}" algorithms)

@@ -14,7 +14,10 @@ TEST(fill_sets_items_of_any_size_at_any_address) {
     }
 }
 
-static float *counted(float *pointer, int *calls) { return ++*calls, pointer; }
+static float *counted(float *pointer, int *calls) {
+    ++*calls;
+    return pointer;
+}
 
 TEST(fill_converts_its_value_and_evaluates_arguments_once) {
     typedef struct {

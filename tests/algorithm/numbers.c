@@ -32,7 +32,8 @@ void *random_summands(hd_element_ type, size_t count) {
 }
 
 size_t random_count(size_t most) {
-    size_t step = PICK(1, 16, 256, 4096, 8192), count = random_below((most >> PICK(0, 0, 3, 8)) / step + 1) * step;
+    size_t step = PICK(1, 16, 256, 4096, 8192, 16384),
+           count = random_below((most >> PICK(0, 0, 3, 8)) / step + 1) * step;
     return count ? count - 1 + random_below(3) : random_below(40);
 }
 

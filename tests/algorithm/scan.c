@@ -23,7 +23,7 @@ TEST(scans_agree_with_a_serial_loop) {
         if (!device_has(*type)) continue;
         for (size_t count = 0; count < 2; count++)
             check_scan(*type, count, false, false), check_scan(*type, count, true, true);
-        check_scan(*type, 2 * 8192 + 5, random_below(2), random_below(2));
+        check_scan(*type, 2 * 16384 + 5, random_below(2), random_below(2));
         for (int round = 0; round < 16; round++)
             check_scan(*type, random_count(100000), random_below(2), random_below(2));
     }
@@ -31,8 +31,8 @@ TEST(scans_agree_with_a_serial_loop) {
 
 // More than 32 tiles that look back, and more than 1024 of them; more than one tile of tiles' sums.
 TEST(scans_carry_sums_through_every_level) {
-    check_scan(HD_U64_, 65 * 4096 + 3, false, false);
-    check_scan(HD_F32_, 1057 * 8192 + 1, true, false);
+    check_scan(HD_U64_, 65 * 8192 + 3, false, false);
+    check_scan(HD_F32_, 1057 * 16384 + 1, true, false);
     check_scan(HD_U8_, 4097 * 4096 + 9, false, true);
 }
 

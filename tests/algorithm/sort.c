@@ -1,4 +1,5 @@
 // The sorts against a serial stable sort that compares keys as numbers.
+#include "algorithm/sort/radix/radix.h"
 #include "arrays.h"
 
 #include <math.h>
@@ -146,11 +147,24 @@ TEST(sort_takes_each_pattern_of_keys) {
     }
 }
 
+static void check_around(size_t whole, hd_element_ type, size_t value_bytes) {
+    for (size_t count = whole - 1; count <= whole + 1; count++)
+        check_sort(type, (pattern)PICK(RANDOM, EXTREMES), count, value_bytes);
+}
+
+static void check_around_sweep(size_t group, size_t value_bytes) {
+    size_t tile = group * SWEEP_KEYS(group, 4, value_bytes);
+    hd_element_ type = (hd_element_)PICK(HD_I16_, HD_U32_, HD_F32_);
+    check_around((1 + random_below(2)) * tile, is_emulated() ? HD_I8_ : type, value_bytes);
+}
+
 TEST(sort_takes_counts_around_whole_tiles) {
-    static const size_t wholes[] = {2048, 4096, 8192, 4224, 7680, 2 * 7680};
-    for (size_t i = 0; i < COUNT_OF(wholes); i++)
-        for (size_t count = wholes[i] - 1; count <= wholes[i] + 1; count++)
-            check_sort(is_emulated() ? HD_I8_ : any_type(), (pattern)PICK(RANDOM, EXTREMES), count, PICK(0, 8));
+    for (size_t whole = CHUNK_TILE; whole <= 8192; whole *= 2)
+        check_around(whole, is_emulated() ? HD_I8_ : any_type(), PICK(0, 8));
+    for (size_t value_bytes = 0; value_bytes <= 8; value_bytes += 4) {
+        check_around_sweep(SMALL_SWEEP_GROUP, value_bytes);
+        if (!is_emulated()) check_around_sweep(LARGE_SWEEP_GROUP, value_bytes);
+    }
 }
 
 TEST(sort_moves_values_of_any_size) {

@@ -20,7 +20,7 @@ static uint64_t item_at(items all, size_t i) {
 }
 
 // Most keys have one lowest byte, so that the count of a single digit passes 2^31 too.
-HD_KERNEL static void make_items(items all) {
+HD_KERNEL static void make_keys(items all) {
     size_t i = hd_global_id(0);
     uint64_t bits = mix(i + 1), key = bits >> 48 | (bits >> 32 & 3 ? 0xff : 0);
     if (all.values)
@@ -60,7 +60,7 @@ static void check_large_sort(size_t count, bool has_values) {
     if (has_values) all.values = hd_alloc(queue, HD_DEVICE, count * sizeof *all.values);
     assert_true(all.keys && (all.values || !has_values));
 
-    hd_launch(queue, hd_range(count), make_items, all);
+    hd_launch(queue, hd_range(count), make_keys, all);
     summary before = summarize(all);
     assert_ok(has_values ? hd_sort_by_key(queue, (uint8_t *)all.keys, all.values, count)
                          : hd_sort(queue, (uint16_t *)all.keys, count));

@@ -45,7 +45,8 @@ typedef struct {
 } sort_job;
 
 INLINE uint64_t load_value(const void *values, unsigned bytes, size_t i) {
-    return bytes == 8 ? ((const uint64_t *)values)[i] : bytes ? ((const uint32_t *)values)[i] : 0;
+    if (bytes == 8) return ((const uint64_t *)values)[i];
+    return bytes ? ((const uint32_t *)values)[i] : 0;
 }
 
 INLINE void store_value(void *values, unsigned bytes, size_t i, uint64_t value) {

@@ -55,30 +55,43 @@ static hd_status gather_values(hd_queue *queue, const sort_job *job, void *value
 
 static size_t room_for(size_t count, size_t item_bytes) { return hd_round_up(count * item_bytes, SCRATCH_ALIGNMENT); }
 
-// Scratch holds any indices, and then the spare arrays and the tables. A copy of gathered values later replaces those.
-static hd_status run(hd_queue *queue, sort_job job, void *values, size_t value_bytes) {
-    bool gathers = value_bytes && ((value_bytes != 4 && value_bytes != 8) || (uintptr_t)values % value_bytes);
-    job.home.values = values;
-    job.value_bytes = !gathers ? value_bytes : job.count <= UINT32_MAX ? sizeof(uint32_t) : sizeof(uint64_t);
+static size_t spare_bytes(hd_queue *queue, const sort_job *job) {
+    const sort_method *method = choose_method(hd_queue_device(queue), job->count);
+    if (!method->table_bytes) return 0;
+    return room_for(job->count, job->key_bytes) + room_for(job->count, job->value_bytes) +
+           method->table_bytes(hd_queue_device(queue), job);
+}
 
-    const hd_device_info *device = hd_queue_device(queue);
-    const sort_method *method = choose_method(device, job.count);
-    size_t key_room = room_for(job.count, job.key_bytes), value_room = room_for(job.count, job.value_bytes);
-    size_t bytes = method->table_bytes ? key_room + value_room + method->table_bytes(device, &job) : 0;
-    if (gathers) bytes = value_room + hd_max(bytes, job.count * value_bytes);
-    if (!bytes) return method->run(queue, &job, NULL);
+// `spare` holds the spare arrays, and then the tables. It is NULL where the method needs neither.
+static hd_status run_method(hd_queue *queue, sort_job job, char *spare) {
+    const sort_method *method = choose_method(hd_queue_device(queue), job.count);
+    if (!spare) return method->run(queue, &job, NULL);
+    char *values = spare + room_for(job.count, job.key_bytes);
+    job.spare = (sort_arrays){spare, values};
+    return method->run(queue, &job, values + room_for(job.count, job.value_bytes));
+}
 
-    void *scratch;
-    TRY(hd_library_scratch_(queue, bytes, &scratch));
-    char *spare = (char *)scratch + (gathers ? value_room : 0);
-    if (gathers) {
-        job.home.values = scratch;
-        TRY(hd_launch(queue, hd_range(job.count), job.value_bytes == 4 ? hd_sort_number_32 : hd_sort_number_64,
-                      scratch));
-    }
-    if (method->table_bytes) job.spare = (sort_arrays){spare, spare + key_room};
-    TRY(method->run(queue, &job, method->table_bytes ? spare + key_room + value_room : NULL));
-    return gathers ? gather_values(queue, &job, values, value_bytes, spare) : HD_OK;
+static hd_status sort_directly(hd_queue *queue, sort_job job) {
+    size_t bytes = spare_bytes(queue, &job);
+    void *spare = NULL;
+    if (bytes) TRY(hd_library_scratch_(queue, bytes, &spare));
+    return run_method(queue, job, spare);
+}
+
+// Scratch holds the indices, and then what their sort needs. A copy of the values later replaces that.
+static hd_status sort_by_indices(hd_queue *queue, sort_job job, void *values, size_t value_bytes) {
+    job.value_bytes = job.count <= UINT32_MAX ? sizeof(uint32_t) : sizeof(uint64_t);
+    size_t index_room = room_for(job.count, job.value_bytes), rest = spare_bytes(queue, &job);
+    TRY(hd_library_scratch_(queue, index_room + hd_max(rest, job.count * value_bytes), &job.home.values));
+    char *spare = (char *)job.home.values + index_room;
+    TRY(hd_launch(queue, hd_range(job.count), job.value_bytes == 4 ? hd_sort_number_32 : hd_sort_number_64,
+                  job.home.values));
+    TRY(run_method(queue, job, rest ? spare : NULL));
+    return gather_values(queue, &job, values, value_bytes, spare);
+}
+
+static bool moves_with_keys(const void *values, size_t bytes) {
+    return !bytes || ((bytes == 4 || bytes == 8) && (uintptr_t)values % bytes == 0);
 }
 
 static hd_status sort(hd_queue *queue, void *keys, hd_element_ key_type, void *values, size_t value_bytes,
@@ -93,8 +106,9 @@ static hd_status sort(hd_queue *queue, void *keys, hd_element_ key_type, void *v
     if (count > MOST_KEYS)
         return hd_library_refuse_(queue, HD_ERROR_MEMORY, "no memory holds the scratch for %zu keys; check the count",
                                   count);
-    sort_job job = {{keys, NULL}, .count = count, kind_of_keys(key_type), hd_element_bytes(key_type), 0};
-    return run(queue, job, values, value_bytes);
+    sort_job job = {{keys, values}, .count = count, kind_of_keys(key_type), hd_element_bytes(key_type), value_bytes};
+    return moves_with_keys(values, value_bytes) ? sort_directly(queue, job)
+                                                : sort_by_indices(queue, job, values, value_bytes);
 }
 
 hd_status hd_sort_(hd_queue *queue, void *keys, hd_element_ key_type, size_t n) {

@@ -14,8 +14,9 @@ typedef struct {
     void *out;
     const void *in;
     size_t count;
-    const void *starts; // the sum before each tile; NULL for a lone one, and where tiles look back
-    uint64_t *board;    // where they do that: see gpu/look_back.h
+    const void *starts;   // the sum before each tile; NULL for a lone one, and where tiles look back
+    uint64_t *board;      // where they do that: see gpu/look_back.h
+    unsigned tiles_ahead; // and how far they prefetch
     bool is_exclusive;
 } scan_job;
 
@@ -49,7 +50,7 @@ extern const sum_kernels hd_sums_u8, hd_sums_u16, hd_sums_u32, hd_sums_u64, hd_s
 hd_status hd_find_sum_kernels(hd_queue *queue, hd_element_ type, const sum_kernels **kernels);
 
 // Tiles that look back are as large as a group's registers allow, since their loads must cover the wait.
-#define LOOK_BACK_TILE(item_bytes) ((item_bytes) < sizeof(uint64_t) ? 2 * TILE : TILE)
+#define LOOK_BACK_TILE(item_bytes) ((item_bytes) < sizeof(uint64_t) ? 4 * TILE : 2 * TILE)
 
 // A board has a ticket counter, and then the nodes of each level of a tree. A node has a word for each 4 bytes of a
 // sum.

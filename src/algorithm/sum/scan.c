@@ -20,12 +20,19 @@ size_t hd_scan_scratch_bytes(hd_queue *queue, const sum_kernels *kernels, size_t
     return starts_bytes(kernels, tiles) + hd_scan_scratch_bytes(queue, kernels->of_sums, tiles);
 }
 
+// Twice as far, what was prefetched leaves an H100's cache before it is read.
+static unsigned tiles_to_prefetch(hd_queue *queue, const sum_kernels *kernels) {
+    enum { PART_OF_CACHE = 6 };
+    return hd_library_cache_bytes_(queue) / PART_OF_CACHE / LOOK_BACK_TILE(kernels->item_bytes) / kernels->item_bytes;
+}
+
 HD_KERNEL static void hd_scan_clear(uint64_t *words) { words[hd_global_id(0)] = 0; }
 
 hd_status hd_run_scan(hd_queue *queue, const sum_kernels *kernels, scan_job job, void *scratch) {
     size_t tiles = count_tiles(queue, kernels, job.count);
     if (tiles > 1 && looks_back(queue)) {
         job.board = scratch;
+        job.tiles_ahead = tiles_to_prefetch(queue, kernels);
         TRY(hd_launch(queue, hd_range(board_words(kernels, tiles)), hd_scan_clear, job.board));
     } else if (tiles > 1) {
         // No start depends on the last tile, which may be short. So its sum stays whatever the scratch held.

@@ -60,6 +60,16 @@ HD_KERNEL static void hd_buckets_place(bucket_round round) {
     }
 }
 
+static hd_status run_round(hd_queue *queue, bucket_kernel *kernel, bucket_round round, size_t segments) {
+    hd_shape threads = hd_range(hd_min(hd_queue_device(queue)->compute_units, segments + 1));
+    TRY(hd_launch(queue, hd_range(1), hd_buckets_plan, round));
+    TRY(hd_launch(queue, threads, kernel, round, SURVEY));
+    TRY(hd_launch(queue, threads, kernel, round, COUNT));
+    TRY(hd_launch(queue, hd_range(segments), hd_buckets_place, round));
+    TRY(hd_launch(queue, threads, kernel, round, SPLIT));
+    return hd_launch(queue, threads, kernel, round, FINISH);
+}
+
 static hd_status run(hd_queue *queue, const sort_job *job, void *tables) {
     bucket_kernel *const kernels[] = {
         [1] = hd_buckets_8, [2] = hd_buckets_16, [4] = hd_buckets_32, [8] = hd_buckets_64};
@@ -71,18 +81,12 @@ static hd_status run(hd_queue *queue, const sort_job *job, void *tables) {
     size_t segments = most_segments(device, job->count);
     bucket_segment *lists = (bucket_segment *)(round.plan + 1);
     round.pieces = (bucket_piece *)(lists + 2 * segments);
-    hd_shape threads = hd_range(hd_min(device->compute_units, segments + 1));
 
     // After a round for each byte, the keys of a segment are equal. The last round only brings those home.
     for (; round.number <= job->key_bytes; round.number++) {
         round.segments = lists + round.number % 2 * segments;
         round.last_segments = lists + (round.number + 1) % 2 * segments;
-        TRY(hd_launch(queue, hd_range(1), hd_buckets_plan, round));
-        TRY(hd_launch(queue, threads, kernel, round, SURVEY));
-        TRY(hd_launch(queue, threads, kernel, round, COUNT));
-        TRY(hd_launch(queue, hd_range(segments), hd_buckets_place, round));
-        TRY(hd_launch(queue, threads, kernel, round, SPLIT));
-        TRY(hd_launch(queue, threads, kernel, round, FINISH));
+        TRY(run_round(queue, kernel, round, segments));
     }
     return HD_OK;
 }

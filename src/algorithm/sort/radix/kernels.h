@@ -66,7 +66,7 @@ INLINE unsigned take_ticket(const radix_pass *pass) {
 #define SWEEP(value_bytes) JOIN(OF_WIDTH(hd_radix_sweep), _with_##value_bytes)
 #define DEFINE_SWEEP(value_bytes)                                                                           \
     HD_KERNEL HD_GROUP_LIMIT(SWEEP_GROUP) static void SWEEP(value_bytes)(radix_pass pass) {                 \
-        enum { KEYS = SWEEP_KEYS(KEY_BITS / 8, value_bytes) };                                              \
+        enum { KEYS = SWEEP_KEYS(SWEEP_GROUP, KEY_BITS / 8, value_bytes) };                                 \
         HD_LOCAL uint64_t ordered[KEYS * SWEEP_GROUP * WIDEST(KEY_BITS / 8, value_bytes) / 8];              \
         if (IS_SWEEP) move_tile(&pass, (radix_tile){KEYS, value_bytes, ordered, take_ticket(&pass), NULL}); \
     }

@@ -40,31 +40,42 @@ static hd_status come_home(hd_queue *queue, const sort_job *job) {
 
 HD_KERNEL static void hd_radix_clear(uint64_t *words) { words[hd_global_id(0)] = 0; }
 
-static size_t count_sweep_tiles(const sort_job *job) {
-    size_t keys = SWEEP_KEYS(job->key_bytes, job->value_bytes);
-    return hd_divide_up(job->count, keys * SWEEP_GROUP);
+static size_t count_sweep_tiles(const sort_job *job, size_t group) {
+    return hd_divide_up(job->count, group * SWEEP_KEYS(group, job->key_bytes, job->value_bytes));
 }
 
 // Rows of totals, of tickets, of what the first tiles may read before their own, and of statuses.
+static size_t sweep_table_words(const sort_job *job, size_t group) {
+    return (job->key_bytes + TICKET_ROWS + LOOK_BACK_TILES + count_sweep_tiles(job, group)) * DIGITS;
+}
+
 static size_t sweep_table_bytes(const hd_device_info *device, const sort_job *job) {
     (void)device;
-    return (job->key_bytes + TICKET_ROWS + LOOK_BACK_TILES + count_sweep_tiles(job)) * DIGITS * sizeof(uint64_t);
+    return sweep_table_words(job, SMALL_SWEEP_GROUP) * sizeof(uint64_t);
+}
+
+// Which group the kernel was built for depends on the image that the device took.
+static hd_status find_group(hd_queue *queue, radix_kernel *sweep, size_t *group) {
+    hd_status status = hd_kernel_query(queue, sweep, HD_QUERY_MAX_GROUP_SIZE, group);
+    return status == HD_OK ? HD_OK : hd_library_refuse_(queue, status, "%s", hd_last_error());
 }
 
 static hd_status run_sweeps(hd_queue *queue, const sort_job *job, void *tables) {
     const hd_device_info *device = hd_queue_device(queue);
     const radix_kernels *of_width = kernels[job->key_bytes];
+    radix_kernel *sweep = of_width->sweep[job->value_bytes / 4];
+    size_t group;
+    TRY(find_group(queue, sweep, &group));
     uint64_t (*rows)[DIGITS] = tables;
     radix_pass pass = first_pass(queue, job);
     pass.totals = rows[0];
     pass.ticket = (unsigned *)rows[job->key_bytes];
     pass.statuses = rows[job->key_bytes + TICKET_ROWS + LOOK_BACK_TILES];
 
-    TRY(hd_launch(queue, hd_range(sweep_table_bytes(device, job) / sizeof(uint64_t)), hd_radix_clear, tables));
+    TRY(hd_launch(queue, hd_range(sweep_table_words(job, group)), hd_radix_clear, tables));
     TRY(hd_launch(queue, in_groups(count_chunks(device, job->count), CHUNK_GROUP), of_width->count, pass));
     for (; pass.byte < job->key_bytes; advance(&pass), pass.totals += DIGITS, pass.ticket++)
-        TRY(hd_launch(queue, in_groups(count_sweep_tiles(job), SWEEP_GROUP), of_width->sweep[job->value_bytes / 4],
-                      pass));
+        TRY(hd_launch(queue, in_groups(count_sweep_tiles(job, group), group), sweep, pass));
     return come_home(queue, job);
 }
 

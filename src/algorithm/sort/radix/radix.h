@@ -12,11 +12,17 @@ enum { DIGITS = 256 };
 
 // A group has *_GROUP items, and each of them *_KEYS keys of a tile.
 enum { CHUNK_GROUP = DIGITS, CHUNK_KEYS = 8, CHUNK_TILE = CHUNK_GROUP * CHUNK_KEYS };
-enum { SWEEP_GROUP = 384, NARROW_KEYS = 19, PAIRED_KEYS = 15, WIDE_KEYS = 11, LOOK_BACK_TILES = 4 };
+
+// The larger a sweep's tile, the longer the runs that it writes. The small group's tiles fit in 48 KB of local memory,
+// and the large one's in the 99 KB that every GPU from sm_80 on has.
+enum { SMALL_SWEEP_GROUP = 384, LARGE_SWEEP_GROUP = 512, LOOK_BACK_TILES = 2 };
 
 #define WIDEST(key_bytes, value_bytes) ((key_bytes) > (value_bytes) ? (key_bytes) : (value_bytes))
-#define SWEEP_KEYS(key_bytes, value_bytes) \
-    (WIDEST(key_bytes, value_bytes) == 8 ? WIDE_KEYS : (value_bytes) ? PAIRED_KEYS : NARROW_KEYS)
+#define BY_WIDTHS(key_bytes, value_bytes, wide, paired, narrow) \
+    (WIDEST(key_bytes, value_bytes) == 8 ? (wide) : (value_bytes) ? (paired) : (narrow))
+#define SWEEP_KEYS(group, key_bytes, value_bytes)                                 \
+    ((group) == LARGE_SWEEP_GROUP ? BY_WIDTHS(key_bytes, value_bytes, 17, 17, 27) \
+                                  : BY_WIDTHS(key_bytes, value_bytes, 11, 15, 19))
 
 typedef struct {
     sort_arrays from, to;

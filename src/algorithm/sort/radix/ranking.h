@@ -4,6 +4,12 @@
 
 #include "radix.h"
 
+#if HD_ARCH_NVIDIA_GPU >= 80
+#define SWEEP_GROUP LARGE_SWEEP_GROUP
+#else
+#define SWEEP_GROUP SMALL_SWEEP_GROUP
+#endif
+
 #if HD_ARCH_NVIDIA_GPU
 enum { IS_SWEEP = true, GROUP = SWEEP_GROUP };
 #else

@@ -1,11 +1,12 @@
 // How a group moves a tile's keys and values to their places for one digit.
 #pragma once
 
+#include "algorithm/prefetch.h"
 #include "algorithm/sort/key.h"
 #include "look_back.h"
 #include "ranking.h"
 
-enum { MOST_KEYS = NARROW_KEYS };
+enum { MOST_KEYS = SWEEP_KEYS(SWEEP_GROUP, 1, 0), PREFETCH_BYTES = 1 << 20 };
 
 // An OpenCL driver takes seconds to compile a barrier for each key.
 #if HD_ARCH_SPIRV
@@ -137,6 +138,9 @@ INLINE void move_tile(const radix_pass *pass, radix_tile tile) {
     item_share own;
 
     load_keys(pass, tile, &own);
+    unsigned tile_bytes = size_of(tile) * sizeof(sort_key);
+    prefetch_tile(pass->from.keys, pass->count * sizeof(sort_key), tile.number * tile_bytes + PREFETCH_BYTES,
+                  tile_bytes, GROUP);
     count_digits_of_team(pass, tile, &own, places[team()]);
     hd_barrier();
     digit_run run = place_teams(pass, tile, places);

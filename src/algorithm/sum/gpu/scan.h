@@ -1,6 +1,7 @@
 // A group scans a tile: each item its packs, and all together the packs' sums.
 #pragma once
 
+#include "algorithm/prefetch.h"
 #include "packs.h"
 
 #if HD_ARCH_NVIDIA_GPU
@@ -51,6 +52,8 @@ INLINE void scan_tile(scan_job job) {
     sum values[SCAN_ROWS][PACK], *own = of_packs + hd_local_id(0);
 
     load_rows(values, SCAN_ROWS, (const item *)job.in + first, count);
+    prefetch_tile(job.in, job.count * sizeof(item), (tile + job.tiles_ahead) * SCAN_TILE * sizeof(item),
+                  SCAN_TILE * sizeof(item), GROUP);
     UNROLLED for (size_t row = 0; row < SCAN_ROWS; row++) own[row * GROUP] = scan_pack(values[row], job.is_exclusive);
     hd_barrier();
     sum start = meet_at_start(&job, tile, scan_sums_of_packs(of_packs));

@@ -68,7 +68,9 @@ static void leave(bool has_failed) {
 }
 
 static hd_status describe_architecture(hd_device *device) {
-    int major, minor, on_request;
+    int major, minor, on_request, cache_bytes;
+    TRY(hd_twin_get_attribute(device, HD_CU_DEVICE_ATTRIBUTE_L2_CACHE_SIZE, &cache_bytes));
+    device->cache_bytes = (size_t)cache_bytes;
     TRY(hd_twin_get_attribute(device, HD_CU_DEVICE_ATTRIBUTE_MAX_SHARED_MEMORY_PER_BLOCK_OPTIN, &on_request));
     if ((size_t)on_request > device->info.local_memory_bytes) device->info.local_memory_bytes = (size_t)on_request;
     TRY(hd_twin_get_attribute(device, HD_CU_DEVICE_ATTRIBUTE_COMPUTE_CAPABILITY_MAJOR, &major));
