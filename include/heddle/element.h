@@ -37,8 +37,12 @@ __extension__ typedef _Float16 hd_half_;
     HD_FOR_HALF_(X) X(float, HD_F32_) X(double, HD_F64_)
 /* clang-format on */
 
-/* By way of an array, since GNU C gives `void` a size. */
+/* By way of an array, since GNU C gives `void` a size. g++ would read that as a subscript. */
+#ifdef __cplusplus
+#define HD_SIZE_OF_ITEM_(pointer) sizeof(*(pointer))
+#else
 #define HD_SIZE_OF_ITEM_(pointer) sizeof(__typeof__ (*(pointer))[1])
+#endif
 
 /** @def HD_ELEMENT_OF_
  * The hd_element_ of what a pointer points to. The pointer is not evaluated.

@@ -73,8 +73,8 @@ static inline hd_shape hd_range1_(size_t x) { return hd_range3_(x, 1, 1); }
  */
 #define HD_CALLER_(kernel, second, ...) HD_SECOND_(second, HD_CALL_WITH_, ~)
 #define HD_NO_ARGUMENTS_ ~, HD_CALL_ALONE_
-#define HD_CALL_ALONE_(kernel) (kernel)()
-#define HD_CALL_WITH_(kernel, ...) (kernel)(__VA_ARGS__)
+#define HD_CALL_ALONE_(kernel) HD_STUB_(kernel)()
+#define HD_CALL_WITH_(kernel, ...) HD_STUB_(kernel)(__VA_ARGS__)
 #define HD_SECOND_(first, second, ...) second
 #define HD_FOURTH_(first, second, third, fourth, ...) fourth
 
@@ -82,6 +82,14 @@ static inline hd_shape hd_range1_(size_t x) { return hd_range3_(x, 1, 1); }
 #define HD_ANY_FUNCTION_(function) reinterpret_cast<void (*)()>(function)
 #else
 #define HD_ANY_FUNCTION_(function) (void (*)(void))(function)
+#endif
+
+/* A static analyser would follow the call into the kernel's body, and take a reduction's result for its accumulator. */
+#if defined(__clang_analyzer__) && !defined(__cplusplus)
+void (*hd_unknown_function_(void (*kernel)(void)))(void);
+#define HD_STUB_(kernel) ((__typeof__((void)0, (kernel)))hd_unknown_function_(HD_ANY_FUNCTION_(kernel)))
+#else
+#define HD_STUB_(kernel) (kernel)
 #endif
 
 HD_API_ void hd_launch_begin_(hd_queue *queue, hd_shape shape);

@@ -56,13 +56,14 @@ test_a_kernel_with_barriers_is_stepped_through() {
 }
 
 # The sizes choose among the scalar loop, the vector loop and its remainder.
+# These lines store. One that only loads may become part of the next one's instruction.
 test_breakpoints_stop_in_optimised_kernels() {
     for flags in -g "-O2 -g" "-O3 -gline-tables-only"; do
         # shellcheck disable=SC2086
         succeeds heddle-cc $flags "$stepping"
         for count in 1 8 1024; do
             in_gdb "break stepping.c:$(at "last of scale")" "run $count" "backtrace 1" delete \
-                "break stepping.c:$(at "after the barrier")" continue "backtrace 1"
+                "break stepping.c:$(at "last of reverse")" continue "backtrace 1"
             says "#0  scale (" "#0  reverse ("
         done
     done

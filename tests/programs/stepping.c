@@ -40,8 +40,8 @@ HD_KERNEL void reverse(int offset, int *out) {
     int mine[2] = {me + offset, 7}, *second = &mine[1];
     tile[me] = mine[0];
     hd_barrier();
-    int other = tile[3 - me]; // after the barrier
-    out[hd_global_id(0)] = other + *second + from_mirror(10 * me, me);
+    int other = tile[3 - me];                                          // after the barrier
+    out[hd_global_id(0)] = other + *second + from_mirror(10 * me, me); // last of reverse
 }
 
 int main(int argc, char **argv) {

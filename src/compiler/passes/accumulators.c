@@ -68,13 +68,12 @@ static LLVMValueRef compare_reals(LLVMValueRef a, LLVMRealPredicate predicate, L
 }
 
 // A NaN beats every number.
-static LLVMValueRef beats(const reduction *of, LLVMValueRef one, LLVMValueRef other) {
+static LLVMValueRef beats(const reduction *of, LLVMValueRef a, LLVMValueRef b) {
     bool is_min = operation_of(of) == HD_MIN_;
     if (is_floating(of->value))
-        return both(compare_reals(one, is_min ? LLVMRealULT : LLVMRealUGT, other),
-                    compare_reals(other, LLVMRealORD, other));
-    if (of->value.kind == HD_SIGNED_) return compare(one, is_min ? LLVMIntSLT : LLVMIntSGT, other);
-    return compare(one, is_min ? LLVMIntULT : LLVMIntUGT, other);
+        return both(compare_reals(a, is_min ? LLVMRealULT : LLVMRealUGT, b), compare_reals(b, LLVMRealORD, b));
+    if (of->value.kind == HD_SIGNED_) return compare(a, is_min ? LLVMIntSLT : LLVMIntSGT, b);
+    return compare(a, is_min ? LLVMIntULT : LLVMIntUGT, b);
 }
 
 // With no fast-math flags, so that no optimiser may change the order. Integers wrap.
@@ -100,7 +99,7 @@ static number_field field_at(const reduction *of, uint32_t offset) {
         if (known[i].offset == offset) return known[i];
         if (known[i].offset > offset && known[i].offset < end) end = known[i].offset;
     }
-    while (bytes > of->alignment || offset % bytes || offset + bytes > end) bytes /= 2;
+    while (bytes > 1 && (bytes > of->alignment || offset % bytes || offset + bytes > end)) bytes /= 2;
     return (number_field){HD_UNSIGNED_, bytes, offset};
 }
 

@@ -101,14 +101,15 @@ static LLVMValueRef start_accumulator(const kernel *of, const reduction *which) 
 
 static void make_item(LLVMModuleRef module, kernel *of) {
     of->item = begin_item(module, of, of->reductions.count ? REDUCING_ITEM_PARAMETERS : ITEM_PARAMETERS);
-    value_list arguments = {0};
-    for (unsigned i = 0; i < LLVMCountParams(of->function); i++)
-        APPEND(arguments,
-               unpack(LLVMGetParam(of->item, ITEM_BLOCK), LLVMTypeOf(LLVMGetParam(of->function, i)), of->slots[i]));
-    FOR_EACH (each, of->reductions) arguments.items[each->parameter] = start_accumulator(of, each);
-    call(of->function, arguments.items, (unsigned)arguments.count);
+    unsigned count = LLVMCountParams(of->function);
+    LLVMValueRef *arguments = NEW_ARRAY(LLVMValueRef, count);
+    for (unsigned i = 0; i < count; i++)
+        arguments[i] =
+            unpack(LLVMGetParam(of->item, ITEM_BLOCK), LLVMTypeOf(LLVMGetParam(of->function, i)), of->slots[i]);
+    FOR_EACH (each, of->reductions) arguments[each->parameter] = start_accumulator(of, each);
+    call(of->function, arguments, count);
     FOR_EACH (each, of->reductions)
-        if (!each->is_large) copy_accumulator(each, in_item_record(of, each), arguments.items[each->parameter]);
+        if (!each->is_large) copy_accumulator(each, in_item_record(of, each), arguments[each->parameter]);
     LLVMValueRef end = LLVMBuildRetVoid(ir.builder);
     FOR_EACH_INSTRUCTION (each, of->function)
         if (debugging.is_stepped && LLVMIsAReturnInst(each))

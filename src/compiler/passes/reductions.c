@@ -11,8 +11,8 @@
 // A GPU's thread holds all of them, the small ones in registers.
 enum { MOST_SMALL_ARRAY_BYTES = 64, MOST_SMALL_BYTES = 512, MOST_RECORD_BYTES = 8192, RECORD_ALIGNMENT = 16 };
 
-enum { MARKED_SLOT, MARK_NAME, MARK_ARGUMENTS = 4 };
-enum { OPERATION, COUNT, BYTES, ALIGNMENT, VALUE, INDEX = VALUE + 3, IDENTITY = INDEX + 3, COMBINE };
+enum { MARK_NAME = 1, MARK_ARGUMENTS = 4 };
+enum { OPERATION = 0, COUNT = 1, BYTES = 2, ALIGNMENT = 3, VALUE = 4, INDEX = 7, IDENTITY = 10, COMBINE = 11 };
 
 static const char *const macros[] = {"HD_SUM",       "HD_PRODUCT", "HD_MIN",    "HD_MAX",
                                      "HD_SUM_ARRAY", "HD_ARGMIN",  "HD_ARGMAX", "HD_REDUCE"};
@@ -20,7 +20,7 @@ static const char *const macros[] = {"HD_SUM",       "HD_PRODUCT", "HD_MIN",    
 static bool is_mark(LLVMValueRef instruction) {
     if (!calls_intrinsic(instruction, "var.annotation*")) return false;
     const char *name = constant_text(LLVMGetOperand(instruction, MARK_NAME));
-    return name && equals(name, "heddle_reduction");
+    return name && starts_with(name, "heddle_reduction ");
 }
 
 // The front end keeps each parameter in a stack slot, and marks that.
