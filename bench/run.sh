@@ -184,13 +184,12 @@ bench_gpu_algorithms() {
     in_turns gpu_algorithms_turn
 }
 
-# The harness makes its data with OpenMP, whose idle threads must leave the cores to Heddle's. clang's scan keeps a copy
-# of the whole array on the stack.
+# The harness makes its data with OpenMP, whose idle threads must leave the cores to Heddle's.
 cpu_algorithms_turn() {
     OMP_WAIT_POLICY=passive HEDDLE_DEVICE=cpu record cpu_algorithms heddle "$out/algorithms_heddle" cpu "${works[@]}"
     OMP_PROC_BIND=true record cpu_algorithms gcc "$out/algorithms_gcc" cpu "${works[@]}"
     OMP_PROC_BIND=true record cpu_algorithms gnu_parallel "$out/algorithms_gnu_parallel" cpu "${works[@]}"
-    [[ -z $1 ]] || OMP_PROC_BIND=true record cpu_algorithms clang prlimit --stack=unlimited "$1" cpu "${works[@]}"
+    [[ -z $1 ]] || OMP_PROC_BIND=true record cpu_algorithms clang "$1" cpu "${works[@]}"
 }
 
 bench_cpu_algorithms() {

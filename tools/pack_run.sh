@@ -1,15 +1,21 @@
 #!/usr/bin/env bash
 # The entry point of a pack.
-# usage: run test [DEVICE...]    the conformance suite, the random kernels and the process tests (default: every device)
+# usage: run test [DEVICE...]    the conformance suite, the algorithms, the random kernels and the process tests (default: every device)
 #        run math [DEVICE...]    the math library gives the bits that it gave where it was packed (default: every device)
 #        run sweep DEVICE [STRIDE] [FUNCTION...]  the math library's worst errors, for every float or every STRIDE-th
-#        run sanitize            the conformance suite under compute-sanitizer
+#        run sanitize            the conformance suite and the algorithms under compute-sanitizer
 #        run bench [SECTION...]  the benchmarks; needs gcc, and nvcc for the GPU's peers
 set -euo pipefail
 BUILD=$(cd "$(dirname "$0")" && pwd)
 export BUILD LD_LIBRARY_PATH=$BUILD/lib${LD_LIBRARY_PATH:+:$LD_LIBRARY_PATH}
 
-conformance() { "$@" "$BUILD/tests/conformance" 2>&1 | grep -v '^\[ *\(RUN\|OK\) *\]'; }
+conformance() {
+    local suite failed=0
+    for suite in conformance algorithms; do
+        "$@" "$BUILD/tests/$suite" 2>&1 | grep -v '^\[ *\(RUN\|OK\) *\]' || failed=1
+    done
+    return $failed
+}
 
 all_devices() { "$BUILD/bin/heddle" devices | awk '$1 ~ /^[a-z]+:[0-9]+$/ { print $1 }'; }
 

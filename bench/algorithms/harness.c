@@ -112,8 +112,8 @@ static bool is_right(const job *on, key_order order) {
     int64_t total = 0, faults = 0;
 #pragma omp parallel for schedule(static) reduction(+ : total, faults)
     for (size_t i = 0; i < on->n; i++) faults += !is_right_at(on, order, i, &total);
-    double found = on->which == DOT_DOUBLE ? *(double *)on->out : on->which <= DOT ? *(float *)on->out : 0;
-    return !faults && found == (double)total;
+    if (on->which == DOT_DOUBLE) return *(double *)on->out == (double)total;
+    return on->which <= DOT ? *(float *)on->out == (double)total : !faults && !total;
 }
 
 static bool is_sort(algorithm which) { return which == SORT || which == SORT_PAIRS; }

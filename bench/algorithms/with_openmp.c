@@ -22,19 +22,30 @@
 SUM_OF(sum, float, x[i])
 SUM_OF(dot, float, x[i] * y[i])
 SUM_OF(dot_double, double, x[i] * y[i])
+
+// clang's scan copies the whole array to the stack, and takes ten times as long as gcc's.
+#ifndef __clang__
 SCAN_OF(scan, uint32_t)
 SCAN_OF(scan_float, float)
+#endif
 
-bool peer_has(algorithm which, bool is_random) { return is_random && which != ARGMAX && which < SORT; }
+bool peer_has(algorithm which, bool is_random) {
+#ifndef __clang__
+    if (which == SCAN || which == SCAN_FLOAT) return is_random;
+#endif
+    return is_random && which <= DOT_DOUBLE;
+}
 
 double peer_time(const job *on) {
     peer_begin_timing();
     switch (on->which) {
     case SUM: sum(on->first, on->second, on->out, on->n); break;
     case DOT: dot(on->first, on->second, on->out, on->n); break;
-    case DOT_DOUBLE: dot_double(on->first, on->second, on->out, on->n); break;
+#ifndef __clang__
     case SCAN: scan(on->first, on->out, on->n); break;
-    default: scan_float(on->first, on->out, on->n); break;
+    case SCAN_FLOAT: scan_float(on->first, on->out, on->n); break;
+#endif
+    default: dot_double(on->first, on->second, on->out, on->n); break;
     }
     return peer_end_timing();
 }
