@@ -22,5 +22,6 @@
 #include "heddle/sort.h"
 #include "heddle/status.h"
 #include "heddle/version.h"
+#include "heddle/view.h"
 
 #endif

@@ -18,8 +18,9 @@ add_library(heddle_runtime OBJECT ${sources})
 # So that AddressSanitizer can follow an allocation back to the program's own line.
 target_compile_options(heddle_runtime PRIVATE -fno-omit-frame-pointer)
 set_source_files_properties(runtime/extra_math.c PROPERTIES COMPILE_OPTIONS -fno-math-errno) # or it would need libm
+set_source_files_properties(runtime/checked/backtrace.c PROPERTIES COMPILE_OPTIONS "-idirafter${HEDDLE_BACKTRACE_INCLUDE}")
 target_include_directories(heddle_runtime SYSTEM PUBLIC "${HEDDLE_OPENCL_INCLUDE}")
-target_link_libraries(heddle_runtime PUBLIC heddle_image Threads::Threads ${CMAKE_DL_LIBS})
+target_link_libraries(heddle_runtime PUBLIC heddle_image "${HEDDLE_BACKTRACE_LIBRARY}" Threads::Threads ${CMAKE_DL_LIBS})
 
 # Never unloaded, since its threads and the drivers outlive a plugin that brought it in.
 add_library(heddle SHARED)

@@ -63,6 +63,7 @@ include(hip/hip.cmake)
 include(opencl/opencl.cmake)
 include(differential/differential.cmake)
 include(algorithm/algorithm.cmake)
+include(checked/checked.cmake)
 
 file(GLOB topics CONFIGURE_DEPENDS language/*.cmake)
 foreach(topic IN LISTS topics)

@@ -10,7 +10,9 @@ if [[ -e /usr/local/cuda/include/cuda.h ]]; then
     flags+=(-isystem /usr/local/cuda/include)
     skipped=(-false)
 fi
-find src tests bench examples -name '*.c' ! "${skipped[@]}" -print0 |
+# The rest of GCC's headers would clash with clang's in other files.
+clang-tidy-22 --quiet src/runtime/checked/backtrace.c -- "${flags[@]}" -idirafter "$(gcc -print-file-name=include)"
+find src tests bench examples -name '*.c' ! -name backtrace.c ! "${skipped[@]}" -print0 |
     xargs -0 -P "$(nproc)" -I{} clang-tidy-22 --quiet {} -- "${flags[@]}"
 find src/device/math -name '*.c' -print0 |
     xargs -0 -P "$(nproc)" -I{} clang-tidy-22 --quiet {} -- "${flags[@]}" -DSINGLE_PRECISION

@@ -43,7 +43,7 @@ static inline hd_shape hd_with_local(hd_shape groups, size_t bytes) {
  * hd_status. The arguments are checked and converted as in any call, and evaluated once.
  */
 #define hd_launch(queue, shape, ...) \
-    (hd_launch_begin_((queue), (shape)), HD_CALLER_(__VA_ARGS__, HD_NO_ARGUMENTS_, ~)(__VA_ARGS__), hd_launch_end_())
+    (hd_launch_begin_((queue), (shape)), HD_CALLER_(__VA_ARGS__, HD_NO_ARGUMENTS_, ~)(__VA_ARGS__), HD_LAUNCH_END_())
 
 /** Whether the kernel has an image that the queue's device can run. If not, hd_last_error says why. */
 #define hd_can_launch(queue, kernel) hd_can_launch_((queue), HD_ANY_FUNCTION_(kernel))
@@ -94,7 +94,17 @@ void (*hd_unknown_function_(void (*kernel)(void)))(void);
 
 HD_API_ void hd_launch_begin_(hd_queue *queue, hd_shape shape);
 HD_API_ hd_status hd_launch_end_(void);
+HD_API_ hd_status hd_launch_end_checked_(void);
+HD_API_ void hd_turn_checks_on_(void);
 HD_API_ bool hd_can_launch_(hd_queue *queue, void (*kernel)(void));
 HD_API_ hd_status hd_kernel_query_(hd_queue *queue, void (*kernel)(void), hd_query query, size_t *answer);
+
+#if defined(HD_CHECKED) && !defined(HD_DEVICE_PASS)
+#define HD_LAUNCH_END_ hd_launch_end_checked_
+/* Before the program's own constructors, which may make a queue. */
+static __attribute__((__constructor__(101))) void hd_start_checks_(void) { hd_turn_checks_on_(); }
+#else
+#define HD_LAUNCH_END_ hd_launch_end_
+#endif
 
 #endif

@@ -44,4 +44,18 @@ HD_API_ hd_status hd_unregister(hd_queue *queue, void *memory);
  */
 HD_API_ hd_space hd_pointer_space(hd_queue *queue, const void *pointer);
 
+/** Names the block of hd_alloc's that `memory` points into, for the reports of --checked. The text is copied, and has
+ * at most 255 bytes. A failure is not a queue error.
+ */
+HD_API_ hd_status hd_set_label(const void *memory, const char *label);
+
+/** What the program has taken with hd_alloc and hd_view_create, in bytes as it asked for them. */
+typedef struct hd_usage {
+    size_t live_bytes; /**< Not yet given to hd_free. */
+    size_t peak_bytes; /**< The most that was ever live at once. */
+} hd_usage;
+
+/** For one space of the queue's device. A failure is not a queue error. */
+HD_API_ hd_status hd_memory_usage(hd_queue *queue, hd_space space, hd_usage *out);
+
 #endif

@@ -24,4 +24,5 @@
 #define BALLOT_FUNCTION "hd_subgroup_ballot"
 #define SHUFFLE_FUNCTION "hd_shuffle_" // uint32_t (uint32_t value, unsigned lane), with the lane in range
 
-#define LAUNCH_END_FUNCTION "hd_launch_end_"
+#define LAUNCH_END_FUNCTIONS "hd_launch_end_ hd_launch_end_checked_"
+#define VIEW_FAULT_FUNCTION "hd_view_fault_" // _Noreturn void(file, line, the words of an hd_view_fault...)

@@ -71,9 +71,9 @@ SHARED hd_print_record *hd_begin_record_(hd_ledger *ledger, uint64_t words, uint
 }
 
 // Each assertion takes a place of its own, so a million failures of one leave room for the others. An item calls
-// this once, and a call would give a GPU's kernel a stack.
-__attribute__((always_inline)) void hd_record_failure_(hd_ledger *ledger, const hd_assertion *failed,
-                                                       uint64_t dimensions, uint64_t x, uint64_t y, uint64_t z) {
+// this once, and a call would give a GPU's kernel a stack. The first item gets the place, and the others NULL.
+__attribute__((always_inline)) hd_failure *hd_record_failure_(hd_ledger *ledger, const hd_assertion *failed,
+                                                              uint64_t dimensions, uint64_t x, uint64_t y, uint64_t z) {
     uint32_t place = 0, holder = 0;
     KEEP_SHORT for (; place < HD_MOST_FAILURES; place++) {
         holder = 0;
@@ -82,9 +82,10 @@ __attribute__((always_inline)) void hd_record_failure_(hd_ledger *ledger, const 
         if (!holder || holder == failed->key) break;
     }
     count(&ledger->failed[place]);
-    if (holder) return;
+    if (holder) return NULL;
     hd_failure *failure = &ledger->mailbox->failures[place];
     KEEP_SHORT for (uint32_t i = 0; i < failed->words; i++) failure->text[i] = failed->text[i];
     failure->item[0] = x, failure->item[1] = y, failure->item[2] = z;
     failure->dimensions = dimensions;
+    return failure;
 }

@@ -16,10 +16,18 @@ typedef struct {
     uint64_t text[]; // ends with a zero byte
 } hd_assertion;
 
+// What a failed hd_at passes to hd_view_fault_, word by word.
+typedef struct {
+    uint32_t label;
+    uint8_t space, rank; // a rank of 0 marks an assertion
+    int64_t indices[6], extents[6];
+} hd_view_fault;
+
 // The first item that failed an assertion.
 typedef struct {
     uint64_t dimensions; // of its range; 0 while there is none
     uint64_t item[3];
+    hd_view_fault view;
     uint64_t text[HD_FAILURE_BYTES / 8];
 } hd_failure;
 

@@ -45,6 +45,7 @@ typedef struct {
 // A kernel that is ready to run on one device.
 typedef struct {
     const hd_kernel_traits *traits;
+    const hd_signature *signature;
     uint32_t block_bytes; // that its entry points read
     union {
         void *handle;
@@ -83,6 +84,9 @@ struct hd_backend {
     hd_space (*locate)(const void *pointer, unsigned *ordinal);
 
     hd_status (*copy)(hd_device *, void *stream, void *to, const void *from, size_t bytes);
+    // Optional. With it, `copy` takes plain memory: it reads a source at once, and may leave a destination unfinished.
+    // This finishes the copies to these bytes.
+    hd_status (*await_plain)(hd_device *, void *stream, const void *memory, size_t bytes);
     // Optional, each. The most items that a group of the kernel may have, and how many such groups one compute unit
     // runs at once.
     hd_status (*limit_group)(hd_device *, const hd_function *function, unsigned *items);
@@ -94,9 +98,6 @@ struct hd_backend {
     // Optional, as a group. A back end without them finishes each copy and launch before it returns.
     // The NULL stream is the device's default one.
     hd_status (*stream_create)(hd_device *, void **stream);
-    hd_status (*stream_check_foreign)(hd_device *, void *stream);
-    void (*stream_forget_foreign)(hd_device *, void *stream); // optional by itself
-    hd_native (*stream_describe)(hd_device *, void *stream);
     hd_status (*stream_wait)(hd_device *, void *stream);
     hd_status (*stream_wait_event)(hd_device *, void *stream, void *event); // of any device of this back end
     void (*stream_destroy)(hd_device *, void *stream);
@@ -106,6 +107,11 @@ struct hd_backend {
     hd_status (*event_wait)(hd_device *, void *event);
     hd_status (*event_elapsed)(hd_device *, void *start, void *end, double *seconds);
     void (*event_destroy)(hd_device *, void *event);
+
+    // Optional, as a group, for streams and events that are a vendor's.
+    hd_native (*stream_describe)(hd_device *, void *stream);
+    hd_status (*stream_check_foreign)(hd_device *, void *stream);
+    void (*stream_forget_foreign)(hd_device *, void *stream); // optional by itself
 
     // Optional, as a group; the others are called only if the first says yes. A graph runs its work in the order that
     // it was added. `*graph` is NULL at first, and the caller's to destroy, also on failure.
@@ -123,6 +129,8 @@ extern const hd_backend *const hd_backends[HD_FAMILY_COUNT];
 static inline unsigned hd_type_of(const hd_device *device) { return device->info.is_gpu ? HD_TYPE_GPU : HD_TYPE_CPU; }
 
 static inline bool hd_has_streams(const hd_device *device) { return device->backend->stream_create; }
+
+static inline bool hd_has_native_streams(const hd_device *device) { return device->backend->stream_describe; }
 
 static inline bool hd_uses_groups(const hd_function *function) { return function->traits->uses & HD_USES_GROUPS; }
 

@@ -51,8 +51,8 @@ hd_block hd_blocks_overlapping(const void *address, size_t bytes) {
     hd_blocks_lock();
     const hd_block *found = find(address, bytes);
     if (found)
-        copy = (hd_block){found->address, found->bytes, found->capacity,
-                          found->device,  found->space, .state = found->state};
+        copy = (hd_block){found->address, found->bytes,          found->capacity,      found->device,
+                          found->space,   .state = found->state, .label = found->label};
     hd_blocks_unlock();
     return copy;
 }
@@ -67,6 +67,22 @@ hd_block hd_locate(const void *pointer) {
         if (place.space != HD_PLAIN) place.device = &list->devices[ordinal < list->count ? ordinal : 0];
     }
     return place;
+}
+
+typedef struct {
+    void (*visit)(const hd_block *block, void *context);
+    void *context;
+} visitor;
+
+static void visit_node(const void *node, VISIT when, void *context) {
+    const visitor *each = context;
+    if (when == postorder || when == leaf) each->visit(*(const hd_block *const *)node, each->context);
+}
+
+void hd_blocks_visit(void (*visit)(const hd_block *block, void *context), void *context) {
+    hd_blocks_lock();
+    twalk_r(tree, visit_node, &(visitor){visit, context});
+    hd_blocks_unlock();
 }
 
 uint64_t hd_blocks_watch(const void *address) {

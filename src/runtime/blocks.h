@@ -13,7 +13,9 @@ typedef struct hd_block {
     hd_space space;
     hd_block_state state;
 
-    uint64_t watch; // not 0 if a graph has used it since it was allocated
+    uint64_t watch;   // not 0 if a graph has used it since it was allocated
+    bool is_programs; // it came from hd_alloc, and is not freed
+    uint32_t label;
 
     // The pool's, and while it is live its owner's.
     void *fence;
@@ -40,6 +42,9 @@ hd_block hd_blocks_overlapping(const void *address, size_t bytes);
 // Likewise for one address, but memory that a vendor's driver knows gets its `device` and `space`. Plain memory is in
 // HD_PLAIN.
 hd_block hd_locate(const void *pointer);
+
+// Calls `visit` on each block, under the lock.
+void hd_blocks_visit(void (*visit)(const hd_block *block, void *context), void *context);
 
 // A number for the live block that holds the address, or 0. Unlike the address, it does not come again after a free.
 uint64_t hd_blocks_watch(const void *address);

@@ -3,6 +3,7 @@
 // kernel, and no lock that constructors take is held across a call of a driver.
 #include "runtime/constants.h"
 
+#include "runtime/copy.h"
 #include "runtime/graphs/recording.h"
 #include "runtime/module.h"
 #include "runtime/pool.h"
@@ -149,9 +150,10 @@ hd_status hd_constants_attach(hd_queue *queue, const hd_kernel_record *kernel, h
     return HD_OK;
 }
 
-static hd_status note_value(const hd_device *device, const void *constant, const void *value, size_t bytes) {
+static hd_status note_value(hd_queue *queue, const void *constant, const void *value, size_t bytes) {
+    TRY(hd_await_plain(queue, value, bytes));
     hd_modules_lock();
-    hd_status status = hd_variable_set(device, constant, value, bytes);
+    hd_status status = hd_variable_set(queue->device, constant, value, bytes);
     hd_modules_unlock();
     return status;
 }
@@ -167,13 +169,13 @@ static hd_status set(hd_queue *queue, const void *constant, const void *value, s
     if (!value) return hd_fail(HD_ERROR_ARGUMENT, "the value is NULL; pass its address");
     if (queue->recording) return record(queue, constant, value, bytes);
     if (!bytes || (hd_locate(value).space == HD_PLAIN && !queue->shares_stream))
-        return note_value(queue->device, constant, value, bytes);
+        return note_value(queue, constant, value, bytes);
 
-    // Queued work may still write the value. A copy to plain memory waits for it.
+    // Queued work may still write the value.
     void *fetched = malloc(bytes);
     if (!fetched) return hd_fail_no_memory();
     hd_status status = hd_copy(queue, fetched, value, bytes);
-    if (status == HD_OK) status = note_value(queue->device, constant, fetched, bytes);
+    if (status == HD_OK) status = note_value(queue, constant, fetched, bytes);
     free(fetched);
     return status;
 }

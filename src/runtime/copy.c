@@ -59,7 +59,7 @@ static hd_status copy_through_stage(hd_queue *queue, const copy_request *copy) {
     return status;
 }
 
-// A stream never holds unfinished work on plain memory. That is why a plain source can be read at once.
+// A vendor's stream never holds unfinished work on plain memory. That is why a plain source can be read at once.
 static hd_status copy_on_stream(hd_queue *queue, const copy_request *copy) {
     hd_device *device = queue->device;
     if (!hd_is_known_to(&copy->to_place, device)) return copy_and_wait(device, queue->stream, copy);
@@ -119,7 +119,13 @@ static hd_status submit(hd_queue *queue, void *to, const void *from, size_t byte
                                      !is_at_hand(&copy.to_place, device) || !is_at_hand(&copy.from_place, device));
     if (is_out_of_reach(&copy.to_place, device) || is_out_of_reach(&copy.from_place, device))
         return copy_for_another_device(queue, &copy);
-    return hd_has_streams(device) ? copy_on_stream(queue, &copy) : device->backend->copy(device, NULL, to, from, bytes);
+    if (hd_has_native_streams(device)) return copy_on_stream(queue, &copy);
+    return device->backend->copy(device, queue->stream, to, from, bytes);
+}
+
+hd_status hd_await_plain(hd_queue *queue, const void *memory, size_t bytes) {
+    hd_device *device = queue->device;
+    return device->backend->await_plain ? device->backend->await_plain(device, queue->stream, memory, bytes) : HD_OK;
 }
 
 hd_status hd_copy_unrecorded(hd_queue *queue, void *to, const void *from, size_t bytes) {

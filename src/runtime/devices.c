@@ -1,5 +1,6 @@
 #include "runtime/devices.h"
 
+#include "runtime/checked/checked.h"
 #include "runtime/visibility.h"
 
 #include <pthread.h>
@@ -20,9 +21,11 @@ static void discover(hd_family_id family) {
     }
     hd_restore_error(HD_OK, &earlier);
 
+    const hd_backend *backend = hd_backends[family];
+    if (hd_checks_are_on() && !backend->stream_create) backend = hd_holding_back(backend);
     for (unsigned ordinal = 0; ordinal < list->count; ordinal++) {
         hd_device *device = &list->devices[ordinal];
-        device->backend = hd_backends[family];
+        device->backend = backend;
         device->ordinal = ordinal;
         device->slot = family * HD_MAX_DEVICES_PER_BACKEND + ordinal;
         snprintf(device->id, sizeof device->id, "%s:%u", hd_families[family].name, ordinal);

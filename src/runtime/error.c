@@ -6,6 +6,7 @@
 #include <string.h>
 
 static _Thread_local hd_message last;
+static _Atomic bool check_has_failed;
 
 static void append(hd_message *message, const char *format, va_list arguments) {
     size_t length = strlen(message->text);
@@ -79,5 +80,8 @@ const char *hd_status_name(hd_status status) {
 void hd_check_(hd_status status, const char *file, int line) {
     if (status == HD_OK) return;
     fprintf(stderr, "%s:%d: %s: %s\n", file, line, hd_status_name(status), last.text);
+    check_has_failed = true;
     exit(1);
 }
+
+bool hd_check_has_failed(void) { return check_has_failed; }

@@ -12,6 +12,9 @@ PRINTF_LIKE(2) hd_status hd_prefix_error(hd_status status, const char *format, .
 PRINTF_LIKE(2) hd_status hd_extend_error(hd_status status, const char *format, ...);
 hd_status hd_fail_no_memory(void);
 
+// Whether hd_check is ending the process.
+bool hd_check_has_failed(void);
+
 // A successful call must leave hd_last_error alone, also when it tried something that failed.
 typedef struct {
     char text[HD_MESSAGE_BYTES];

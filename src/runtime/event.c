@@ -72,7 +72,7 @@ hd_status hd_event_elapsed(hd_event *start, hd_event *end, double *seconds) {
     return HD_OK;
 }
 
-void *hd_event_native(hd_event *event) { return event ? event->handle : NULL; }
+void *hd_event_native(hd_event *event) { return event && hd_has_native_streams(event->device) ? event->handle : NULL; }
 
 void hd_event_destroy(hd_event *event) {
     if (!event) return;

@@ -1,5 +1,6 @@
 // hd_launch expands to begin, a call of the kernel's stub, and end. The stub says which kernel it is and stores its
 // arguments. An argument's expression may launch too, so each thread keeps a stack of the launches it has begun.
+#include "runtime/checked/checked.h"
 #include "runtime/devices.h"
 #include "runtime/misuse.h"
 #include "runtime/module.h"
@@ -61,7 +62,7 @@ static hd_status run(const begun_launch *launch, const hd_signature *signature, 
     return hd_queue_launch(queue, launch->kernel, function, block);
 }
 
-static hd_status submit(const begun_launch *launch) {
+static hd_status submit(const begun_launch *launch, bool is_checked) {
     if (this_thread.depth >= MOST_NESTED_LAUNCHES)
         return hd_fail(HD_ERROR_ARGUMENT,
                        "launches are nested more than %d deep in each other's arguments; compute the arguments first",
@@ -76,19 +77,23 @@ static hd_status submit(const begun_launch *launch) {
     const hd_function *function;
     TRY(hd_module_prepare(launch->kernel, device, &signature, &function));
     hd_launch_block *block = &this_thread.block;
-    hd_status status = run(launch, signature, function, block);
+    hd_status status = is_checked ? hd_check_arguments(device, signature, block->arguments) : HD_OK;
+    if (status == HD_OK) status = run(launch, signature, function, block);
     if (status == HD_OK) return HD_OK;
     if (status == HD_ERROR_KERNEL && !hd_has_streams(device))
         return hd_prefix_error(status, "kernel '%s' failed on %s", signature->name, device->id);
     return hd_prefix_error(status, "cannot launch kernel '%s' on %s", signature->name, device->id);
 }
 
-hd_status hd_launch_end_(void) {
+static hd_status end_launch(bool is_checked) {
     const begun_launch *launch = launch_at(--this_thread.depth);
     if (!launch->queue) return hd_fail_no_queue("hd_launch");
     TRY(hd_queue_begin(launch->queue));
-    return hd_queue_end(launch->queue, submit(launch));
+    return hd_queue_end(launch->queue, submit(launch, is_checked));
 }
+
+hd_status hd_launch_end_(void) { return end_launch(false); }
+hd_status hd_launch_end_checked_(void) { return end_launch(true); }
 
 static hd_status look_up(hd_queue *queue, void (*stub)(void), const char *call, const hd_function **function) {
     if (!queue) return hd_fail_no_queue(call);

@@ -34,6 +34,15 @@ static bool is_in_reach(const hd_block *place, const hd_device *device) {
     return !hd_has_streams(device) || hd_is_known_to(place, device);
 }
 
+bool hd_library_reaches_(const hd_queue *queue, const void *memory) {
+    hd_block place = hd_locate(memory);
+    return is_in_reach(&place, queue->device);
+}
+
+bool hd_library_is_recording_(const hd_queue *queue) { return queue->recording; }
+
+hd_status hd_library_wait_(hd_queue *queue) { return hd_queue_drain(queue); }
+
 static hd_status check_memory(const hd_device *device, const char *name, const char *memory, size_t bytes) {
     hd_block place = hd_locate(memory);
     if (place.address && place.state == HD_BLOCK_FREED)

@@ -18,4 +18,9 @@ HD_API_ hd_status hd_library_end_(hd_queue *queue);
 HD_API_ hd_status hd_library_scratch_(hd_queue *queue, size_t bytes, void **memory);
 // Refuses bytes that kernels cannot reach, that were freed, or that run past a known block. `name` is the argument's.
 HD_API_ hd_status hd_library_check_memory_(hd_queue *queue, const char *name, const void *memory, size_t bytes);
+// Whether the device's kernels can follow the pointer.
+HD_API_ bool hd_library_reaches_(const hd_queue *queue, const void *memory);
+// A wait that leaves errors pending, for a queue that is not recording.
+HD_API_ bool hd_library_is_recording_(const hd_queue *queue);
+HD_API_ hd_status hd_library_wait_(hd_queue *queue);
 HD_API_ PRINTF_LIKE(3) hd_status hd_library_refuse_(hd_queue *queue, hd_status status, const char *format, ...);

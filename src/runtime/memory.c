@@ -1,29 +1,48 @@
+#include "runtime/memory.h"
+
+#include "runtime/checked/checked.h"
 #include "runtime/devices.h"
 #include "runtime/graphs/recording.h"
 #include "runtime/pool.h"
 #include "runtime/queue.h"
+#include "runtime/usage.h"
 
 #include <stdlib.h>
+#include <string.h>
 
-static const char *const space_names[] = {"HD_DEVICE", "HD_HOST", "HD_SHARED"};
+enum { POISON = 0xff }; // a NaN in each floating type
 
-void *hd_alloc(hd_queue *queue, hd_space space, size_t bytes) {
-    if (!queue) {
-        hd_fail_no_queue("hd_alloc");
-        return NULL;
-    }
-    if (space != HD_DEVICE && space != HD_HOST && space != HD_SHARED) {
-        hd_fail(HD_ERROR_ARGUMENT, "hd_alloc was given space %d; use HD_DEVICE, HD_HOST or HD_SHARED", (int)space);
-        return NULL;
-    }
-    if (hd_recording_refuse(queue, "hd_alloc", "allocate before hd_record_begin") != HD_OK) return NULL;
+const char *hd_space_name(hd_space space) {
+    static const char *const names[] = {"HD_DEVICE", "HD_HOST", "HD_SHARED", "HD_PLAIN"};
+    return (unsigned)space <= HD_PLAIN ? names[space] : "unknown";
+}
+
+hd_status hd_check_space(const char *call, hd_space space) {
+    if ((unsigned)space < HD_PLAIN) return HD_OK;
+    return hd_fail(HD_ERROR_ARGUMENT, "%s was given space %d; use HD_DEVICE, HD_HOST or HD_SHARED", call, (int)space);
+}
+
+hd_status hd_allocate(hd_queue *queue, hd_space space, size_t bytes, const char *call, void **memory) {
+    *memory = NULL;
+    if (!queue) return hd_fail_no_queue(call);
+    TRY(hd_check_space(call, space));
+    TRY(hd_recording_refuse(queue, call, "allocate before hd_record_begin"));
     hd_block *block = NULL;
     hd_status status = hd_device_check_fork(queue->device);
     if (status == HD_OK) status = hd_pool_take(queue->device, space, bytes, &block);
-    if (status == HD_OK) return block->address;
-    hd_prefix_error(status, "cannot allocate %zu bytes of %s memory on %s", bytes, space_names[space],
-                    queue->device->id);
-    return NULL;
+    if (status != HD_OK)
+        return hd_prefix_error(status, "cannot allocate %zu bytes of %s memory on %s", bytes, hd_space_name(space),
+                               queue->device->id);
+    hd_usage_add(block);
+    *memory = block->address;
+    return HD_OK;
+}
+
+void *hd_alloc(hd_queue *queue, hd_space space, size_t bytes) {
+    void *memory;
+    hd_allocate(queue, space, bytes, "hd_alloc", &memory);
+    if (memory && hd_checks_are_on() && !hd_has_native_streams(queue->device)) memset(memory, POISON, bytes);
+    return memory;
 }
 
 static hd_status check_freeable(const hd_block *block, const char *memory, const hd_device *device) {
@@ -49,6 +68,7 @@ static hd_status free_block(hd_queue *queue, void *memory) {
     if (status == HD_OK) {
         block->state = HD_BLOCK_FREED;
         hd_blocks_end_watch(block);
+        hd_usage_remove(block);
     }
     hd_blocks_unlock();
     if (status != HD_OK || queue->device->forked) return status;

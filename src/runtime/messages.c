@@ -2,6 +2,7 @@
 
 #include "image/messages.h"
 #include "runtime/arithmetic.h"
+#include "runtime/checked/checked.h"
 #include "runtime/pool.h"
 #include "runtime/print.h"
 #include "runtime/process.h"
@@ -61,7 +62,8 @@ static void start_records(hd_messages *messages) {
 static void start_failures(hd_messages *messages) {
     memset(messages->stage->keys, 0, sizeof messages->stage->keys);
     memset(messages->stage->failed, 0, sizeof messages->stage->failed);
-    for (unsigned i = 0; i < HD_MOST_FAILURES; i++) messages->mailbox->failures[i].dimensions = 0;
+    for (unsigned i = 0; i < HD_MOST_FAILURES; i++)
+        memset(&messages->mailbox->failures[i], 0, offsetof(hd_failure, text));
     messages->shown_failures = 0;
 }
 
@@ -124,19 +126,23 @@ static void show_output(const hd_messages *messages, const char *device) {
             device, calls, messages->capacity / (1024 / WORD));
 }
 
-static void describe_failure(const hd_messages *messages, unsigned place, const char *device, hd_message *to) {
+static void describe_failure(const hd_messages *messages, unsigned place, const hd_device *device, hd_message *to) {
     const hd_failure *failure = &messages->mailbox->failures[place];
-    hd_message_append(to, "%.*s on %s, at item %s%" PRIu64, HD_FAILURE_BYTES, (const char *)failure->text, device,
+    hd_message_append(to, "%.*s on %s, at item %s%" PRIu64, HD_FAILURE_BYTES, (const char *)failure->text, device->id,
                       failure->dimensions > 1 ? "(" : "", failure->item[0]);
     for (unsigned d = 1; d < hd_min(failure->dimensions, 3); d++) hd_message_append(to, ", %" PRIu64, failure->item[d]);
     if (failure->dimensions > 1) hd_message_append(to, ")");
     uint64_t items = total(messages->stage->failed[place]), unplaced = total(messages->stage->failed[place + 1]);
     if (items > 1) hd_message_append(to, " and %" PRIu64 " more", items - 1);
+    if (failure->view.rank) {
+        hd_message_append(to, ": ");
+        hd_describe_view_fault(&failure->view, device, to);
+    }
     if (place + 1 == HD_MOST_FAILURES && unplaced)
         hd_message_append(to, "; items that failed yet other assertions: %" PRIu64, unplaced);
 }
 
-static void show_failures(hd_messages *messages, const char *device, hd_message *all) {
+static void show_failures(hd_messages *messages, const hd_device *device, hd_message *all) {
     for (unsigned place = 0; place < HD_MOST_FAILURES; place++) {
         if (!messages->mailbox->failures[place].dimensions) continue;
         hd_message line = {""};
@@ -165,7 +171,7 @@ static hd_status deliver(hd_queue *queue, hd_message *failures) {
     if (!has_news(messages, failures ? 0 : messages->shown_failures)) return HD_OK;
     hd_status status = transfer(queue, messages->stage, messages->on_device->address);
     show_output(messages, queue->device->id);
-    show_failures(messages, queue->device->id, failures);
+    show_failures(messages, queue->device, failures);
     start_records(messages);
     if (failures) start_failures(messages);
     return status == HD_OK ? transfer(queue, messages->on_device->address, messages->stage) : status;

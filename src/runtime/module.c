@@ -2,6 +2,7 @@
 // So no lock of ours is held across a driver call: threads that race to load each do it, and the losers undo theirs.
 #include "runtime/module.h"
 
+#include "runtime/checked/checked.h"
 #include "runtime/image_choice.h"
 
 #include <dlfcn.h>
@@ -128,7 +129,7 @@ static void find_native_entries(const hd_module_record *record, const hd_image *
 static hd_status take_from_image(const hd_module_record *record, residence *on, const hd_image *image, size_t kernel,
                                  hd_function *function) {
     const hd_container *container = &record->state->container;
-    *function = (hd_function){&image->kernels[kernel],
+    *function = (hd_function){&image->kernels[kernel], &container->kernels[kernel],
                               .block_bytes = hd_block_bytes(container->kernels[kernel].argument_bytes)};
     if (image->format == HD_FORMAT_NATIVE) {
         find_native_entries(record, image, kernel, function);
@@ -281,6 +282,7 @@ void hd_module_register_(hd_module_record *record) {
 }
 
 void hd_module_unregister_(hd_module_record *record) {
+    if (!is_exiting) hd_held_work_finish();
     hd_modules_lock();
     *(record->previous ? &record->previous->next : &first_record) = record->next;
     *(record->next ? &record->next->previous : &last_record) = record->previous;

@@ -1,6 +1,7 @@
 #include "runtime/pool.h"
 
 #include "runtime/arithmetic.h"
+#include "runtime/checked/checked.h"
 #include "runtime/queue.h"
 #include "runtime/sanitizer.h"
 
@@ -17,14 +18,23 @@ enum {
     MOST_FENCED_BLOCKS = 64,
     MOST_FENCED_BYTES = 256 << 20,
 
+    // With checks on, the latest blocks are not reused, so that a pointer to one is known to be stale.
+    MOST_RESTING_BLOCKS = 1024,
+    MOST_RESTING_BYTES = 256 << 20,
+
     IDLE_SHARE = 4, // at most a quarter of the device's memory lies idle here
 };
 
 typedef struct {
+    hd_block *oldest, *newest;
+    size_t blocks, bytes;
+} block_line;
+
+typedef struct {
     hd_block *bins[SPACE_COUNT][BIN_COUNT];
     size_t idle_bytes;
-    hd_block *oldest_fenced, *newest_fenced; // freed, but maybe still in use
-    size_t fenced_blocks, fenced_bytes;
+    block_line fenced; // freed, but maybe still in use
+    block_line resting;
 } device_pool;
 
 static device_pool pools[HD_MAX_DEVICES];
@@ -55,7 +65,21 @@ static hd_block *pop(hd_block **list) {
     return block;
 }
 
-// The next five need the lock. Blocks that they put on `surplus` have left the index.
+// From here to make_idle, all need the lock. Blocks that they put on `surplus` have left the index.
+
+static void join(block_line *line, hd_block *block) {
+    block->next = NULL;
+    *(line->oldest ? &line->newest->next : &line->oldest) = block;
+    line->newest = block;
+    line->blocks++;
+    line->bytes += block->capacity;
+}
+
+static hd_block *take_oldest(block_line *line) {
+    line->blocks--;
+    line->bytes -= line->oldest->capacity;
+    return pop(&line->oldest);
+}
 
 static hd_block *take_idle(device_pool *pool, hd_space space, size_t capacity) {
     hd_block **link = bin_for(pool, space, capacity);
@@ -82,8 +106,7 @@ static void evict_down_to(device_pool *pool, size_t idle_bytes, hd_block **surpl
     }
 }
 
-static void make_idle(hd_block *block, hd_block **surplus) {
-    device_pool *pool = &pools[block->device->slot];
+static void put_in_bin(device_pool *pool, hd_block *block, hd_block **surplus) {
     size_t limit = block->device->info.memory_bytes / IDLE_SHARE;
     if (block->capacity > limit || hd_is_sanitized(block->device)) {
         evict(block, surplus);
@@ -94,11 +117,16 @@ static void make_idle(hd_block *block, hd_block **surplus) {
     pool->idle_bytes += block->capacity;
 }
 
-static hd_block *take_oldest_fenced(device_pool *pool) {
-    if (!pool->oldest_fenced) return NULL;
-    pool->fenced_blocks--;
-    pool->fenced_bytes -= pool->oldest_fenced->capacity;
-    return pop(&pool->oldest_fenced);
+static void make_idle(hd_block *block, hd_block **surplus) {
+    device_pool *pool = &pools[block->device->slot];
+    if (!hd_checks_are_on() || hd_is_sanitized(block->device)) {
+        put_in_bin(pool, block, surplus);
+        return;
+    }
+    while (pool->resting.oldest &&
+           (pool->resting.blocks >= MOST_RESTING_BLOCKS || pool->resting.bytes >= MOST_RESTING_BYTES))
+        put_in_bin(pool, take_oldest(&pool->resting), surplus);
+    join(&pool->resting, block);
 }
 
 // Without the lock, since a driver may wait for the device here.
@@ -124,13 +152,8 @@ hd_status hd_pool_give_after(hd_block *block, void *stream) {
     hd_device *device = block->device;
     TRY(device->backend->event_record(device, stream, false, &block->fence));
 
-    device_pool *pool = &pools[device->slot];
     hd_blocks_lock();
-    block->next = NULL;
-    *(pool->oldest_fenced ? &pool->newest_fenced->next : &pool->oldest_fenced) = block;
-    pool->newest_fenced = block;
-    pool->fenced_blocks++;
-    pool->fenced_bytes += block->capacity;
+    join(&pools[device->slot].fenced, block);
     hd_blocks_unlock();
     return HD_OK;
 }
@@ -148,12 +171,13 @@ void hd_pool_release_unused(hd_device *device) {
     device_pool *pool = &pools[device->slot];
     hd_block *surplus = NULL;
     hd_blocks_lock();
-    for (size_t left = pool->fenced_blocks; left && pool->oldest_fenced; left--) {
-        hd_block *block = take_oldest_fenced(pool);
+    for (size_t left = pool->fenced.blocks; left && pool->fenced.oldest; left--) {
+        hd_block *block = take_oldest(&pool->fenced);
         hd_blocks_unlock();
         await_and_give(block);
         hd_blocks_lock();
     }
+    while (pool->resting.oldest) evict(take_oldest(&pool->resting), &surplus);
     evict_down_to(pool, 0, &surplus);
     hd_blocks_unlock();
     release_all(surplus);
@@ -161,21 +185,21 @@ void hd_pool_release_unused(hd_device *device) {
 
 // Two blocks in flight keep the device busy while the host waits for the older.
 static bool is_too_far_ahead(const device_pool *pool) {
-    return pool->fenced_blocks >= MOST_FENCED_BLOCKS ||
-           (pool->fenced_blocks >= 2 && pool->fenced_bytes >= MOST_FENCED_BYTES);
+    return pool->fenced.blocks >= MOST_FENCED_BLOCKS ||
+           (pool->fenced.blocks >= 2 && pool->fenced.bytes >= MOST_FENCED_BYTES);
 }
 
 static hd_block *reuse(hd_device *device, hd_space space, size_t bytes) {
     device_pool *pool = &pools[device->slot];
     hd_block *block, *surplus = NULL;
     hd_blocks_lock();
-    while (!(block = take_idle(pool, space, capacity_for(bytes))) && pool->oldest_fenced) {
-        if (!device->backend->event_is_pending(device, pool->oldest_fenced->fence)) {
-            make_idle(take_oldest_fenced(pool), &surplus);
+    while (!(block = take_idle(pool, space, capacity_for(bytes))) && pool->fenced.oldest) {
+        if (!device->backend->event_is_pending(device, pool->fenced.oldest->fence)) {
+            make_idle(take_oldest(&pool->fenced), &surplus);
             continue;
         }
         if (!is_too_far_ahead(pool)) break;
-        hd_block *oldest = take_oldest_fenced(pool);
+        hd_block *oldest = take_oldest(&pool->fenced);
         hd_blocks_unlock();
         await_and_give(oldest);
         hd_blocks_lock();

@@ -1,6 +1,7 @@
 #include "runtime/process.h"
 
 #include "runtime/blocks.h"
+#include "runtime/checked/checked.h"
 #include "runtime/devices.h"
 #include "runtime/graphs/recording.h"
 #include "runtime/module.h"
@@ -23,15 +24,23 @@ static void unlock_lists(void) {
     hd_modules_unlock();
 }
 
+static void end_fork(void) {
+    unlock_lists();
+    hd_held_work_unlock();
+}
+
 static void recover_in_child(void) {
     hd_devices_after_fork();
     hd_queues_after_fork();
     hd_graphs_after_fork();
-    unlock_lists();
+    end_fork();
 }
 
+// Both processes would run the work that is held back, and show its messages.
 static void prepare_for_fork(void) {
+    if (hd_held_work_finish()) hd_queues_show_messages();
     hd_devices_settle();
+    hd_held_work_lock();
     lock_lists();
 }
 
@@ -42,6 +51,7 @@ static void begin_exit(void) {
 
 static void leave_main(void *unused) {
     (void)unused;
+    hd_held_work_spare_stack();
     hd_queues_show_messages();
     hd_devices_settle();
 }
@@ -53,7 +63,7 @@ int __cxa_thread_atexit_impl(void (*destructor)(void *), void *object, void *lib
 // A driver that is compiling a kernel adds exit handlers as it goes, and those would run before any of ours. Only the
 // main thread's own destructors come earlier.
 __attribute__((constructor)) static void watch_process(void) {
-    pthread_atfork(prepare_for_fork, unlock_lists, recover_in_child);
+    pthread_atfork(prepare_for_fork, end_fork, recover_in_child);
     if (gettid() == getpid()) __cxa_thread_atexit_impl(leave_main, NULL, (void *)watch_process);
 }
 

@@ -157,8 +157,9 @@ static hd_status fail_no_streams(const hd_device *device) {
 
 static hd_status attach_stream(hd_queue *queue) {
     hd_device *device = queue->device;
-    if (!hd_has_streams(device)) return queue->owns_stream ? HD_OK : fail_no_streams(device);
-    if (queue->owns_stream) return device->backend->stream_create(device, &queue->stream);
+    if (queue->owns_stream)
+        return hd_has_streams(device) ? device->backend->stream_create(device, &queue->stream) : HD_OK;
+    if (!hd_has_native_streams(device)) return fail_no_streams(device);
     return device->backend->stream_check_foreign(device, queue->stream);
 }
 
@@ -298,7 +299,7 @@ hd_status hd_queue_native(hd_queue *queue, hd_native *out) {
     if (!queue) return hd_fail_no_queue("hd_queue_native");
     if (!out) return hd_fail(HD_ERROR_ARGUMENT, "hd_queue_native needs the address of an hd_native, not NULL");
     TRY(hd_device_check_fork(queue->device));
-    if (!hd_has_streams(queue->device)) return fail_no_streams(queue->device);
+    if (!hd_has_native_streams(queue->device)) return fail_no_streams(queue->device);
     TRY(hd_recording_refuse(queue, "hd_queue_native", "put other libraries' work on the stream between two graphs"));
     queue->shares_stream = true;
     *out = queue->device->backend->stream_describe(queue->device, queue->stream);

@@ -66,6 +66,7 @@ static void assert_lacks_scratch(int *keys, size_t bytes) {
 TEST(sort_without_memory_for_scratch_leaves_the_data) {
     const hd_device_info *device = hd_queue_device(queue);
     if (is_on("cpu")) {
+        if (has_checks()) skip(); // they refuse plain memory
         size_t bytes = device->memory_bytes + 4096;
         void *keys = mmap(NULL, bytes, PROT_NONE, MAP_PRIVATE | MAP_ANONYMOUS | MAP_NORESERVE, -1, 0);
         assert_true(keys != MAP_FAILED && mprotect(keys, 4096, PROT_READ | PROT_WRITE) == 0);

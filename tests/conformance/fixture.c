@@ -47,6 +47,7 @@ static int tear_down(void **state) {
 
 // A device that should be there and is not must fail the run, and not leave it to the CPU.
 int main(int argc, char **argv) {
+    if (has_checks()) hd_turn_checks_on_();
     if (getenv("HEDDLE_DEVICE")) return run_all_tests(argc, argv, set_up, tear_down);
     fputs("set HEDDLE_DEVICE to the device to test, such as cpu or cuda:0\n", stderr);
     return 2;

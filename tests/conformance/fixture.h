@@ -11,6 +11,9 @@ extern hd_queue *queue;
 
 bool is_on(const char *backend);
 
+// TEST_CHECKED runs the suite as if a checked file were linked in.
+static inline bool has_checks(void) { return getenv("TEST_CHECKED"); }
+
 // Under AddressSanitizer the CPU keeps no freed block, and it is the sanitizer that reports a use of one.
 static inline bool has_pool(void) {
 #ifdef __SANITIZE_ADDRESS__

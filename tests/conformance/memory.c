@@ -36,7 +36,7 @@ TEST(an_empty_block_is_not_a_failure) {
 }
 
 TEST(freed_blocks_are_reused) {
-    if (!has_pool()) skip();
+    if (!has_pool() || has_checks()) skip();
     for (size_t s = 0; s < COUNT_OF(spaces); s++) {
         uint32_t *first = hd_alloc(queue, spaces[s], 1 << 20);
         hd_launch(queue, hd_range(1000), fill, first, 1);
@@ -63,7 +63,7 @@ TEST(new_memory_is_safe_from_earlier_work) {
 }
 
 TEST(a_host_that_runs_ahead_does_not_pile_up_memory) {
-    if (!has_pool()) skip();
+    if (!has_pool() || has_checks()) skip();
     void *seen[1000];
     size_t distinct = 0;
     for (size_t round = 0; round < COUNT_OF(seen); round++) {

@@ -7,6 +7,10 @@
 
 #include <dlfcn.h>
 
+// The check of a launch's pointers must take the vendor's.
+#undef HD_LAUNCH_END_
+#define HD_LAUNCH_END_ hd_launch_end_checked_
+
 static hd_cuda_driver cuda;
 static hd_hip_driver hip;
 static hd_twin_driver twin;

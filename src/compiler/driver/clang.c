@@ -8,6 +8,7 @@
 
 void add_heddle_flags(command *job, const options *given) {
     ADD(job->arguments, "--start-no-unused-arguments", "-D__HEDDLE__=1", format("-I%s", installed_path("include")));
+    if (given->is_checked) ADD(job->arguments, "-DHD_CHECKED=1");
     hd_family_id defined = HD_FAMILY_CPU;
     FOR_EACH (each, given->passes) {
         hd_family_id family = each->target.architecture->family;

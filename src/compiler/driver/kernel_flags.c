@@ -33,6 +33,5 @@ const char *lower_settings(const options *given) {
     if (sanitizes_addresses(given)) ADD(words, "address");
     if (behaviour_check_flags(given).count) ADD(words, "undefined");
     if (given->wants_report) ADD(words, "report");
-    if (given->is_checked) ADD(words, "checked");
     return join(words, " ");
 }

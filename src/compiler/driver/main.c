@@ -20,7 +20,7 @@ static void print_help(void) {
     puts("  -g                   Give kernels lines. With -O0 or -Og too, build the CPU's for stepping through.\n"
          "  -lineinfo            As -gline-tables-only, unless -g asks for more.\n"
          "  --kernel-report      Print each kernel's registers, memory, items per thread and vectorisation.\n"
-         "  --checked            Accepted, and adds no check yet. The CPU always reports a missed barrier.\n"
+         "  --checked            Check views and launches, show missing waits on the CPU, and list leaks.\n"
          "  --save-temps[=obj]   Keep each pass's files, here or beside the output.\n"
          "  -v                   Print the commands that are run.\n"
          "  --version, --help\n\n"

@@ -14,7 +14,7 @@ static void mark_reached(LLVMValueRef function, value_map *reached) {
 static bool is_launched(LLVMValueRef call) {
     for (LLVMValueRef next = LLVMGetNextInstruction(call); next; next = LLVMGetNextInstruction(next))
         if (LLVMIsACallInst(next) && !LLVMIsAIntrinsicInst(next))
-            return callee_of(next) && equals(name_of(callee_of(next)), LAUNCH_END_FUNCTION);
+            return callee_of(next) && is_one_of(name_of(callee_of(next)), LAUNCH_END_FUNCTIONS);
     return false;
 }
 

@@ -1,8 +1,9 @@
-// Finds the C library's ways to print and to fail an assertion, and leads them to src/device/messages.c.
+// Finds the C library's ways to print and to fail an assertion, and hd_at's, and leads them to src/device/messages.c.
 #include "compiler/passes/lower_messages.h"
 
 #include "compiler/ir/build.h"
 #include "compiler/ir/debug_info.h"
+#include "compiler/markers.h"
 #include "compiler/passes/message_sites.h"
 
 #include <string.h>
@@ -57,33 +58,54 @@ static void lower_prints(LLVMModuleRef module) {
 }
 
 // The recorder is an argument so that it is linked in, and keeps its parameters until merge_assertions calls it.
-static void define_assert_fail(LLVMModuleRef module) {
-    LLVMValueRef function = LLVMGetNamedFunction(module, "__assert_fail");
-    LLVMTypeRef usual = LLVMFunctionType(ir.void_type, TYPES(ir.pointer, ir.pointer, ir.i32, ir.pointer), false);
-    if (!function || !LLVMIsDeclaration(function) || LLVMGlobalGetValueType(function) != usual) return;
-    LLVMValueRef recorder = LLVMAddFunction(
-        module, "hd_record_failure_",
-        LLVMFunctionType(ir.void_type, TYPES(ir.pointer, ir.pointer, ir.i64, ir.i64, ir.i64, ir.i64), false));
+static LLVMValueRef recorder_of(LLVMModuleRef module) {
+    static const char name[] = "hd_record_failure_";
+    LLVMTypeRef type =
+        LLVMFunctionType(ir.pointer, TYPES(ir.pointer, ir.pointer, ir.i64, ir.i64, ir.i64, ir.i64), false);
+    return LLVMGetNamedFunction(module, name) ?: LLVMAddFunction(module, name, type);
+}
 
-    LLVMValueRef body =
-        begin_function(module, "assert", ir.void_type, TYPES(ir.pointer, ir.pointer, ir.i32, ir.pointer));
-    LLVMValueRef failure = call_named(
-        ASSERTION_FUNCTION, ir.void_type,
-        VALUES(call_messages(), recorder, LLVMGetParam(body, 0), LLVMGetParam(body, 1), LLVMGetParam(body, 2)));
+// NULL unless the program calls that function as its header declares it.
+static LLVMValueRef begin_failure(LLVMModuleRef module, const char *name, LLVMTypeRef *parameters, unsigned count) {
+    LLVMValueRef function = LLVMGetNamedFunction(module, name);
+    if (!function || !LLVMIsDeclaration(function) ||
+        LLVMGlobalGetValueType(function) != LLVMFunctionType(ir.void_type, parameters, count, false))
+        return NULL;
+    LLVMValueRef body = begin_function(module, "assert", ir.void_type, parameters, count);
+    LLVMReplaceAllUsesWith(function, body);
+    LLVMDeleteFunction(function);
+    return body;
+}
+
+static void end_failure(LLVMValueRef body, LLVMValueRef expression, unsigned file_parameter, bool has_words) {
+    LLVMValueRef arguments[ASSERTION_WORDS + FAULT_WORDS] = {call_messages(), recorder_of(LLVMGetGlobalParent(body)),
+                                                             expression, LLVMGetParam(body, file_parameter),
+                                                             LLVMGetParam(body, file_parameter + 1)};
+    for (unsigned w = 0; w < FAULT_WORDS; w++)
+        arguments[ASSERTION_WORDS + w] = has_words ? LLVMGetParam(body, file_parameter + 2 + w) : int64(0);
+    LLVMValueRef failure = call_named(ASSERTION_FUNCTION, ir.void_type, arguments, COUNT_OF(arguments));
     LLVMBuildUnreachable(ir.builder);
     static const char *const attributes[] = {"noreturn", "nounwind", "cold", "nomerge"};
     for (size_t i = 0; i < COUNT_OF(attributes); i++) {
         add_attribute(callee_of(failure), LLVMAttributeFunctionIndex, attributes[i], 0);
         add_attribute(body, LLVMAttributeFunctionIndex, attributes[i], 0);
     }
-    LLVMReplaceAllUsesWith(function, body);
-    LLVMDeleteFunction(function);
+}
+
+static void define_failures(LLVMModuleRef module) {
+    LLVMValueRef body = begin_failure(module, "__assert_fail", TYPES(ir.pointer, ir.pointer, ir.i32, ir.pointer));
+    if (body) end_failure(body, LLVMGetParam(body, 0), 1, false);
+
+    LLVMTypeRef parameters[2 + FAULT_WORDS] = {ir.pointer, ir.i32};
+    for (unsigned w = 0; w < FAULT_WORDS; w++) parameters[2 + w] = ir.i64;
+    body = begin_failure(module, VIEW_FAULT_FUNCTION, parameters, COUNT_OF(parameters));
+    if (body) end_failure(body, LLVMConstNull(ir.pointer), 0, true);
 }
 
 void lower_messages(LLVMModuleRef module, kernel_list kernels) {
     (void)kernels;
     lower_prints(module);
-    define_assert_fail(module);
+    define_failures(module);
 }
 
 void finish_messages(LLVMModuleRef module, kernel_list kernels) {

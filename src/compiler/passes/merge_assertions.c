@@ -31,13 +31,15 @@ static const char *tail(const char *text, size_t most) {
     return strlen(text) > most ? format("...%s", text + strlen(text) - most) : text;
 }
 
+static bool is_of_view(LLVMValueRef site) { return LLVMIsNull(LLVMGetOperand(site, ASSERTION_EXPRESSION)); }
+
 static const char *describe(const kernel *of, LLVMValueRef site) {
     const char *expression = constant_text(LLVMGetOperand(site, ASSERTION_EXPRESSION)),
                *file = constant_text(LLVMGetOperand(site, ASSERTION_FILE));
     LLVMValueRef line = LLVMGetOperand(site, ASSERTION_LINE);
-    if (!expression || !file || !LLVMIsAConstantInt(line)) return NULL;
-    return format("%s:%llu: assertion '%s' failed in kernel '%s'", tail(file, LONGEST_FILE),
-                  LLVMConstIntGetZExtValue(line), head(expression, LONGEST_EXPRESSION),
+    if (!(expression || is_of_view(site)) || !file || !LLVMIsAConstantInt(line)) return NULL;
+    return format("%s:%llu: %s failed in kernel '%s'", tail(file, LONGEST_FILE), LLVMConstIntGetZExtValue(line),
+                  expression ? format("assertion '%s'", head(expression, LONGEST_EXPRESSION)) : "hd_at",
                   head(of->signature.name, LONGEST_KERNEL));
 }
 
@@ -65,13 +67,23 @@ static LLVMValueRef ask(const char *marker, unsigned dimension) {
     return call_named(marker, ir.i64, VALUES(int32(dimension)));
 }
 
-static void record_and_stop(LLVMValueRef recorder, LLVMValueRef assertion) {
+static void store_words(LLVMValueRef failure, value_list words) {
+    LLVMBasicBlockRef after = new_block("recorded");
+    continue_if(LLVMBuildIsNotNull(ir.builder, failure, ""), after);
+    for (size_t w = 0; w < words.count; w++)
+        store_at(words.items[w], failure, offsetof(hd_failure, view) + w * sizeof(uint64_t), sizeof(uint64_t));
+    LLVMBuildBr(ir.builder, after);
+    move_to(after);
+}
+
+static void record_and_stop(LLVMValueRef recorder, LLVMValueRef assertion, value_list words) {
     LLVMValueRef dimensions = int64(1);
     for (unsigned d = 1; d < 3; d++)
         dimensions = choose(compare(ask(GLOBAL_SIZE_FUNCTION, d), LLVMIntUGT, int64(1)), int64(d + 1), dimensions);
     LLVMValueRef arguments[6] = {call_messages(), assertion, dimensions};
     for (unsigned d = 0; d < 3; d++) arguments[3 + d] = ask(GLOBAL_ID_FUNCTION, d);
-    call(recorder, arguments, COUNT_OF(arguments));
+    LLVMValueRef failure = call(recorder, arguments, COUNT_OF(arguments));
+    if (words.count) store_words(failure, words);
     call_named(STOP_FUNCTION, ir.void_type, NULL, 0);
     LLVMBuildUnreachable(ir.builder);
 }
@@ -85,6 +97,18 @@ static void jump_instead(LLVMValueRef site, LLVMBasicBlockRef target) {
     LLVMInstructionEraseFromParent(site);
 }
 
+// None if the item has only assertions.
+static value_list gather_words(value_list sites) {
+    value_list words = {0};
+    FOR_EACH (site, sites)
+        while (is_of_view(*site) && words.count < FAULT_WORDS) APPEND(words, LLVMBuildPhi(ir.builder, ir.i64, ""));
+    for (unsigned w = 0; w < words.count; w++)
+        FOR_EACH (site, sites)
+            LLVMAddIncoming(words.items[w], (LLVMValueRef[]){LLVMGetOperand(*site, ASSERTION_WORDS + w)},
+                            (LLVMBasicBlockRef[]){LLVMGetInstructionParent(*site)}, 1);
+    return words;
+}
+
 void merge_assertions(const kernel *of) {
     value_list sites = {0};
     FOR_EACH_INSTRUCTION (each, of->item)
@@ -96,6 +120,7 @@ void merge_assertions(const kernel *of) {
     LLVMBasicBlockRef failed = LLVMAppendBasicBlockInContext(ir.context, of->item, "failed");
     move_to(failed);
     LLVMValueRef offset = LLVMBuildPhi(ir.builder, ir.i32, "assertion");
+    value_list words = gather_words(sites);
     assertion_table table = {0};
     FOR_EACH (site, sites) {
         const char *text = describe(of, *site);
@@ -108,5 +133,5 @@ void merge_assertions(const kernel *of) {
     move_to(failed);
     LLVMSetCurrentDebugLocation2(ir.builder, sites.count == 1 ? place : NULL);
     record_and_stop(recorder,
-                    offset_pointer(add_table(LLVMGetGlobalParent(of->item), &table), resize(offset, 64, false)));
+                    offset_pointer(add_table(LLVMGetGlobalParent(of->item), &table), resize(offset, 64, false)), words);
 }
