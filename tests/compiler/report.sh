@@ -115,8 +115,8 @@ test_cpu_widths_are_those_of_the_machine_code() {
 test_a_kernel_with_an_assertion_runs_in_packs() {
     with_heddle packs.c <<'EOF'
 #include <assert.h>
-HD_KERNEL void halve(float *x, size_t n) {
-    assert(hd_global_id(0) < n);
+HD_KERNEL void halve(float *x) {
+    assert(x[hd_global_id(0)] > 0);
     x[hd_global_id(0)] /= 2;
 }
 EOF
@@ -124,6 +124,23 @@ EOF
     says "halve for x86-64-v3: vectorised in packs of 16 items"
     succeeds objdump --disassemble=halve_plain.v3 packs.o
     says vmulps
+}
+
+test_tests_of_indices_leave_the_loop() {
+    with_heddle proven.c <<'EOF'
+#include <assert.h>
+HD_KERNEL void halve(float *x, size_t n) {
+    assert(hd_global_id(0) < n);
+    x[hd_global_id(0)] /= 2;
+}
+HD_KERNEL void edges(hd_view2_f32 sum, hd_view2_f32 gap, hd_view2_f32 in) {
+    int r = (int)hd_global_id(1), c = (int)hd_global_id(0);
+    hd_at(sum, r, c) = hd_at(in, r, c) + (c ? hd_at(in, r, c - 1) : 0);
+    hd_at(gap, r, c) = hd_at(in, r, c) - hd_at(in, r + 1, c);
+}
+EOF
+    succeeds heddle-cc --kernel-report --checked -c proven.c
+    says "halve for x86-64-v3: vectorised 8 wide" "edges for x86-64-v3: vectorised 8 wide"
 }
 
 test_unknown_figures_are_called_so() {

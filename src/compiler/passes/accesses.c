@@ -192,6 +192,11 @@ progression progression_of(item_analysis *analysis, LLVMValueRef value) {
     return *known = result;
 }
 
+bool varies(item_analysis *analysis, LLVMValueRef value) {
+    progression change = progression_of(analysis, value);
+    return !change.is_linear || change.stride || change.may_wrap;
+}
+
 bool is_contiguous(const memory_access *access) {
     return access->of_base.is_linear && access->of_base.stride == (int64_t)access->bytes;
 }
@@ -228,7 +233,9 @@ static void note_instruction(item_analysis *analysis, LLVMValueRef instruction) 
     if (is_annotation(instruction) || opcode == LLVMGetElementPtr) return;
     bool is_slow = opcode == LLVMFDiv || opcode == LLVMUDiv || opcode == LLVMSDiv || opcode == LLVMURem ||
                    opcode == LLVMSRem || LLVMIsAtomic(instruction) || calls_intrinsic(instruction, "sqrt.*");
-    analysis->cost += is_slow ? SLOW_INSTRUCTION_COST : 1;
+    uint32_t cost = is_slow ? SLOW_INSTRUCTION_COST : 1;
+    analysis->cost += cost;
+    if (varies(analysis, instruction)) analysis->varying_cost += cost;
     if (is_plain_access(instruction)) {
         note_access(analysis, instruction);
     } else if (opcode == LLVMCall && !touches_no_memory(instruction)) {

@@ -24,13 +24,14 @@ typedef struct {
     LIST(memory_access) accesses; // in the order of the code; reads of the launch block are left out
     bool has_other_effects;       // stack arrays, atomics, volatile accesses, block copies or calls
     bool has_loops_or_calls;
-    uint32_t cost;
+    uint32_t cost, varying_cost; // the second without what is the same for a whole row
     value_map known;
 } item_analysis;
 
 item_analysis *analyze_item(const kernel *of);
 item_analysis *analyze_path(const kernel *of, value_list steps); // as if the item were only these instructions
 progression progression_of(item_analysis *analysis, LLVMValueRef value);
+bool varies(item_analysis *analysis, LLVMValueRef value); // along a row
 
 // The pointer that an address was derived from.
 LLVMValueRef array_of(LLVMValueRef address);

@@ -1,63 +1,10 @@
 #include "compiler/ir/build.h"
 #include "compiler/ir/rare_paths.h"
+#include "compiler/passes/item_copies.h"
 #include "compiler/passes/lockstep.h"
 #include "compiler/passes/widen.h"
 
 #include <llvm-c/DebugInfo.h>
-
-// The new function's copy of the item's values, for one lane.
-static value_map lane_values(const lockstep_plan *plan, LLVMValueRef block, LLVMValueRef x, LLVMValueRef y,
-                             LLVMValueRef z) {
-    value_map values = {0};
-    LLVMValueRef parameters[ITEM_PARAMETERS] = {block, x, y, z};
-    for (unsigned i = 0; i < ITEM_PARAMETERS; i++)
-        map_put(&values, LLVMGetParam(plan->analysis->of->item, i), parameters[i]);
-    return values;
-}
-
-static LLVMValueRef in_lane(const value_map *values, LLVMValueRef original) {
-    LLVMValueRef copy = map_get(values, original);
-    return copy ? copy : original;
-}
-
-static LLVMValueRef copy_instruction(value_map *values, LLVMValueRef original) {
-    LLVMValueRef copy = LLVMInstructionClone(original);
-    for (unsigned i = 0; i < (unsigned)LLVMGetNumOperands(copy); i++)
-        LLVMSetOperand(copy, i, in_lane(values, LLVMGetOperand(copy, i)));
-    LLVMInsertIntoBuilder(ir.builder, copy);
-    map_put(values, original, copy);
-    return copy;
-}
-
-// Flags such as `inbounds` hold only for the items that reach the instruction.
-static void drop_promises(LLVMValueRef instruction) {
-    switch (LLVMGetInstructionOpcode(instruction)) {
-    case LLVMAdd:
-    case LLVMSub:
-    case LLVMMul:
-    case LLVMShl:
-    case LLVMTrunc:
-        LLVMSetNSW(instruction, false);
-        LLVMSetNUW(instruction, false);
-        break;
-    case LLVMLShr:
-    case LLVMAShr: LLVMSetExact(instruction, false); break;
-    case LLVMOr: LLVMSetIsDisjoint(instruction, false); break;
-    case LLVMZExt: LLVMSetNNeg(instruction, false); break;
-    case LLVMICmp: LLVMSetICmpSameSign(instruction, false); break;
-    case LLVMGetElementPtr: LLVMGEPSetNoWrapFlags(instruction, 0); break;
-    default: break;
-    }
-}
-
-// Computes a pure value out of turn, for an item that may never reach it.
-static LLVMValueRef evaluate(value_map *values, LLVMValueRef original) {
-    if (!LLVMIsAInstruction(original) || map_get(values, original)) return in_lane(values, original);
-    for (unsigned i = 0; i < (unsigned)LLVMGetNumOperands(original); i++) evaluate(values, LLVMGetOperand(original, i));
-    LLVMValueRef copy = copy_instruction(values, original);
-    drop_promises(copy);
-    return copy;
-}
 
 typedef struct {
     const lockstep_plan *plan;
@@ -65,7 +12,7 @@ typedef struct {
 } row;
 
 static LLVMValueRef base_at(const row *of, const stream *along, LLVMValueRef x) {
-    value_map values = lane_values(of->plan, of->block, x, of->y, of->z);
+    value_map values = item_values(of->plan->analysis->of, of->block, x, of->y, of->z);
     return evaluate(&values, along->base);
 }
 
@@ -144,7 +91,7 @@ static lockstep begin_lockstep(const lockstep_plan *plan, packing how, LLVMValue
     lockstep state = {
         .plan = plan, .how = how, .lanes = NEW_ARRAY(value_map, how.lanes), .give_up = new_block("give_up")};
     for (unsigned lane = 0; lane < how.lanes; lane++)
-        state.lanes[lane] = lane_values(plan, LLVMGetParam(function, ITEM_BLOCK),
+        state.lanes[lane] = item_values(plan->analysis->of, LLVMGetParam(function, ITEM_BLOCK),
                                         add_indices(LLVMGetParam(function, ITEM_X), multiply(int64(lane), step)),
                                         LLVMGetParam(function, ITEM_Y), LLVMGetParam(function, ITEM_Z));
     const kernel *of = plan->analysis->of;
@@ -159,7 +106,7 @@ static void copy_guard(const lockstep *state, LLVMValueRef branch) {
     if (usual_successor(branch)) passes_if = usual_successor(branch) == LLVMGetSuccessor(branch, 0);
     LLVMValueRef all_pass = LLVMConstInt(ir.i1, 1, false);
     for (unsigned lane = 0; lane < state->how.lanes; lane++) {
-        LLVMValueRef condition = in_lane(&state->lanes[lane], LLVMGetCondition(branch));
+        LLVMValueRef condition = copy_of(&state->lanes[lane], LLVMGetCondition(branch));
         all_pass = both(all_pass, passes_if ? condition : LLVMBuildNot(ir.builder, condition, ""));
     }
     continue_if(all_pass, state->give_up);
@@ -177,7 +124,7 @@ static void store_as_vector(const lockstep *state, LLVMValueRef store, LLVMValue
     LLVMValueRef value = LLVMGetOperand(store, 0),
                  vector = LLVMGetPoison(LLVMVectorType(LLVMTypeOf(value), state->how.lanes));
     for (unsigned lane = 0; lane < state->how.lanes; lane++)
-        vector = LLVMBuildInsertElement(ir.builder, vector, in_lane(&state->lanes[lane], value), int64(lane), "");
+        vector = LLVMBuildInsertElement(ir.builder, vector, copy_of(&state->lanes[lane], value), int64(lane), "");
     LLVMValueRef packed = LLVMBuildStore(ir.builder, vector, address);
     LLVMSetAlignment(packed, alignment);
     LLVMInstructionSetDebugLoc(packed, LLVMInstructionGetDebugLoc(store));

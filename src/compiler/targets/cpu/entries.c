@@ -2,10 +2,11 @@
 
 #include "compiler/ir/build.h"
 #include "compiler/passes/debugging.h"
+#include "compiler/passes/item_copies.h"
 #include "compiler/passes/lockstep.h"
 #include "compiler/targets/cpu/divisions.h"
 #include "compiler/targets/cpu/groups/entry.h"
-#include "compiler/targets/cpu/rows.h"
+#include "compiler/targets/cpu/proofs.h"
 #include "compiler/targets/cpu/serial_groups.h"
 #include "compiler/targets/cpu/vector_report.h"
 
@@ -14,15 +15,16 @@
 // Beyond this an item is bound by arithmetic and not by memory, or its copies would slow the compile.
 enum { CACHE_LINE = 64, MOST_STREAMING_COST = 64, MOST_PACK_COST = 1024, PACK_LANES = 16 };
 
-static LLVMValueRef build_plain_entry(const item_analysis *analysis) {
+static LLVMValueRef build_plain_entry(const item_analysis *analysis, proof tests) {
     const kernel *of = analysis->of;
     LLVMValueRef entry = begin_cpu_entry(of, HD_ENTRY_PLAIN);
-    row_walk row = begin_rows(entry);
+    row_walk whole = begin_rows(entry), row = begin_proven_part(tests, &whole);
     counted_loop items = begin_loop(row.first, row.end, int64(1));
     LLVMValueRef item_call = call(of->item, VALUES(row.block, items.index, row.y, row.z));
     LLVMValueRef back_branch = end_loop(&items);
     if (!of->is_chunked) mark_item_loop(back_branch, 1);
-    end_rows(&row);
+    end_proven_part(tests, &whole, &row);
+    end_rows(&whole);
     LLVMBuildRetVoid(ir.builder);
 
     // Items share their stack arrays, so those are among the effects that forbid the mark. Without it, the vectoriser
@@ -32,11 +34,11 @@ static LLVMValueRef build_plain_entry(const item_analysis *analysis) {
 }
 
 // The vectoriser gives up at an assertion's slow path. In lockstep, whole packs of items pass it with one test.
-static LLVMValueRef build_plain_entry_in_packs(const lockstep_plan *plan) {
+static LLVMValueRef build_plain_entry_in_packs(const lockstep_plan *plan, proof tests) {
     const kernel *of = plan->analysis->of;
     LLVMValueRef packed = build_packed(plan, (packing){PACK_LANES, .alignment = 1, .computes_in_vectors = true});
     LLVMValueRef entry = begin_cpu_entry(of, HD_ENTRY_PLAIN);
-    row_walk row = begin_rows(entry);
+    row_walk whole = begin_rows(entry), row = begin_proven_part(tests, &whole);
     counted_loop packs = begin_loop(row.first, row.end, int64(PACK_LANES));
     LLVMValueRef end = add(packs.index, int64(PACK_LANES));
     LLVMBasicBlockRef one_by_one = new_block("one_by_one");
@@ -47,7 +49,8 @@ static LLVMValueRef build_plain_entry_in_packs(const lockstep_plan *plan) {
     call(of->item, VALUES(row.block, items.index, row.y, row.z));
     forbid_unrolling(end_loop(&items));
     mark_item_loop(end_loop(&packs), PACK_LANES);
-    end_rows(&row);
+    end_proven_part(tests, &whole, &row);
+    end_rows(&whole);
     LLVMBuildRetVoid(ir.builder);
     return entry;
 }
@@ -60,7 +63,7 @@ static bool is_also_read(const item_analysis *analysis, const memory_access *sto
 
 // Enough lanes to fill whole cache lines, or 0 unless the item only fills arrays that it does not read.
 static unsigned streaming_lanes(const lockstep_plan *plan) {
-    if (!plan || plan->analysis->cost > MOST_STREAMING_COST) return 0;
+    if (!plan || plan->analysis->varying_cost > MOST_STREAMING_COST) return 0;
     uint64_t lanes = 0;
     FOR_EACH (access, plan->analysis->accesses) {
         if (!access->is_store) continue;
@@ -70,7 +73,7 @@ static unsigned streaming_lanes(const lockstep_plan *plan) {
             return 0;
         if (CACHE_LINE / access->bytes > lanes) lanes = CACHE_LINE / access->bytes;
     }
-    return lanes * plan->analysis->cost <= MOST_PACK_COST ? (unsigned)lanes : 0;
+    return lanes * plan->analysis->varying_cost <= MOST_PACK_COST ? (unsigned)lanes : 0;
 }
 
 static void run_plainly(LLVMValueRef plain_entry, const row_walk *row, LLVMValueRef first, LLVMValueRef end) {
@@ -81,24 +84,56 @@ static void run_plainly(LLVMValueRef plain_entry, const row_walk *row, LLVMValue
     move_to(after);
 }
 
+// A few light items cost less one by one, where they share the packs' addresses, than the plain entry's start does.
+static void run_ragged_end(const lockstep_plan *plan, unsigned lanes, LLVMValueRef plain_entry, const row_walk *row,
+                           LLVMValueRef first, LLVMValueRef end) {
+    enum { MOST_COST_ONE_BY_ONE = 28 };
+    if (lanes <= PACK_LANES && plan->analysis->varying_cost <= MOST_COST_ONE_BY_ONE) {
+        LLVMValueRef few_end = choose(compare(subtract(end, first), LLVMIntULT, int64(lanes)), end, first);
+        counted_loop items = begin_loop(first, few_end, int64(1));
+        call(plan->analysis->of->item, VALUES(row->block, items.index, row->y, row->z));
+        forbid_unrolling(end_loop(&items));
+        first = few_end;
+    }
+    run_plainly(plain_entry, row, first, end);
+}
+
+// No hardware foresees the few lines that are written through the cache, and all later stores would wait behind each.
+static void fetch_ragged_end(const lockstep_plan *plan, const row_walk *row, LLVMValueRef x, LLVMValueRef y,
+                             LLVMValueRef is_ragged) {
+    value_map values = item_values(plan->analysis->of, row->block, x, y, row->z);
+    FOR_EACH (each, plan->streams) {
+        if (!each->has_store) continue;
+        LLVMValueRef line = offset_pointer(evaluate(&values, each->base), int64(each->aligned_offset));
+        enum { FOR_WRITING = 1, INTO_ALL_LEVELS = 3, OF_DATA = 1 };
+        call_named(
+            "llvm.prefetch.p0", ir.void_type,
+            VALUES(choose(is_ragged, line, row->block), int32(FOR_WRITING), int32(INTO_ALL_LEVELS), int32(OF_DATA)));
+    }
+}
+
 // Writes whole lines around the cache, and leaves the ragged ends of each row to the plain entry.
-static void build_streaming_entry(const lockstep_plan *plan, unsigned lanes, LLVMValueRef plain_entry) {
+static void build_streaming_entry(const lockstep_plan *plan, unsigned lanes, LLVMValueRef plain_entry, proof tests) {
     packing how = {lanes, CACHE_LINE, .computes_in_vectors = true, .bypasses_cache = true};
     LLVMValueRef find_lead = build_lead_finder(plan, how), packed = build_packed(plan, how);
-    row_walk row = begin_rows(begin_cpu_entry(plan->analysis->of, HD_ENTRY_WIDE));
+    row_walk whole = begin_rows(begin_cpu_entry(plan->analysis->of, HD_ENTRY_WIDE)),
+             row = begin_proven_part(tests, &whole);
 
     LLVMValueRef lead = call(find_lead, VALUES(row.block, row.y, row.z));
     LLVMValueRef aligned = add(row.first, both(subtract(lead, row.first), int64(lanes - 1)));
     LLVMValueRef first = choose(compare(lead, LLVMIntSLT, int64(0)), row.end, lesser(aligned, row.end));
     LLVMValueRef end = add(first, both(subtract(row.end, first), int64(-(int64_t)lanes)));
 
-    run_plainly(plain_entry, &row, row.first, first);
+    fetch_ragged_end(plan, &row, end, row.y, compare(end, LLVMIntNE, row.end));
+    fetch_ragged_end(plan, &row, row.first, add(row.y, int64(1)), compare(first, LLVMIntNE, row.first));
+    run_ragged_end(plan, lanes, plain_entry, &row, row.first, first);
     counted_loop packs = begin_loop(first, end, int64(lanes));
     continue_if(LLVMBuildNot(ir.builder, call(packed, VALUES(row.block, packs.index, row.y, row.z)), ""), packs.next);
     run_plainly(plain_entry, &row, packs.index, add(packs.index, int64(lanes)));
     end_loop(&packs);
-    run_plainly(plain_entry, &row, end, row.end);
-    end_rows(&row);
+    run_ragged_end(plan, lanes, plain_entry, &row, end, row.end);
+    end_proven_part(tests, &whole, &row);
+    end_rows(&whole);
 
     // Such stores are not ordered with the ones that tell other threads that the work is done.
     call_named("llvm.x86.sse.sfence", ir.void_type, NULL, 0);
@@ -118,17 +153,19 @@ static uint32_t streamed_bytes(const lockstep_plan *plan) {
 }
 
 static hd_kernel_traits build_range_entries(const kernel *of) {
+    proof tests = prove_tests(of);
     item_analysis *analysis = analyze_item(of);
     hd_kernel_traits traits = common_traits(of);
     traits.item_cost = analysis->has_loops_or_calls ? 0 : analysis->cost;
     const lockstep_plan *plan = plan_lockstep(analysis);
     if (plan) traits.item_cost = plan->analysis->cost;
-    bool needs_packs = plan && plan->has_rare_exit && PACK_LANES * plan->analysis->cost <= MOST_PACK_COST;
-    LLVMValueRef plain_entry = needs_packs ? build_plain_entry_in_packs(plan) : build_plain_entry(analysis);
+    bool needs_packs = plan && plan->has_rare_exit && PACK_LANES * plan->analysis->varying_cost <= MOST_PACK_COST;
+    LLVMValueRef plain_entry =
+        needs_packs ? build_plain_entry_in_packs(plan, tests) : build_plain_entry(analysis, tests);
 
     traits.wide_items = streaming_lanes(plan);
     if (plan && traits.wide_items) {
-        build_streaming_entry(plan, traits.wide_items, plain_entry);
+        build_streaming_entry(plan, traits.wide_items, plain_entry, tests);
         traits.entries[HD_ENTRY_WIDE] = entry_name(of, HD_ENTRY_WIDE);
         traits.item_bytes = streamed_bytes(plan);
     }
