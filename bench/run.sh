@@ -1,7 +1,7 @@
 #!/usr/bin/env bash
 # Runs Heddle and its peers in turns, and prints each figure beside its target.
 # usage: run.sh BUILD_FOLDER [gpu] [cpu] [opencl] [tools] [gpu_groups] [cpu_groups] [gpu_math] [cpu_math]
-#                            [gpu_algorithms] [cpu_algorithms]
+#                            [gpu_algorithms] [cpu_algorithms] [gpu_views] [cpu_views]
 # ROUNDS (default 3) sets the turns, and WORKS limits the kernels. Every figure is kept in BUILD_FOLDER/bench/results.tsv.
 set -euo pipefail
 here=$(cd "$(dirname "$0")" && pwd)
@@ -199,7 +199,11 @@ bench_cpu_algorithms() {
     in_turns cpu_algorithms_turn "$(clang_peer algorithms_clang algorithms/with_openmp.c algorithms_harness.o)"
 }
 
-sections=(gpu cpu opencl tools gpu_groups cpu_groups gpu_math cpu_math gpu_algorithms cpu_algorithms)
+bench_gpu_views() { ! has_gpu || HEDDLE_DEVICE=cuda in_turns record gpu_views heddle "$out/views_heddle" 28 "${works[@]}"; }
+
+bench_cpu_views() { HEDDLE_DEVICE=cpu in_turns record cpu_views heddle "$out/views_heddle" $(($(nproc) <= 4 ? 25 : 27)) "${works[@]}"; }
+
+sections=(gpu cpu opencl tools gpu_groups cpu_groups gpu_math cpu_math gpu_algorithms cpu_algorithms gpu_views cpu_views)
 (($#)) || set -- "${sections[@]}"
 for section in "$@"; do
     [[ " ${sections[*]} " == *" $section "* ]] || { note "unknown section '$section'; the sections are ${sections[*]}" && exit 2; }

@@ -9,11 +9,11 @@ rm -rf "$pack"
 mkdir -p "$pack/lib"
 
 cp -r --parents tests/harness.sh tests/runtime/{lifetime,hardware}.sh tests/messages/lifetime.sh \
-    tests/math/same_bits.sh bench "$pack"
+    tests/checked/devices.sh tests/math/same_bits.sh bench "$pack"
 cp tools/pack_run.sh "$pack/run"
 (cd "$build" && cp --parents bin/heddle lib/libheddle{,_algorithm}.so.0 examples/{saxpy,bandwidth,warp_sum} \
-    bench/{with_heddle,groups_heddle,algorithms_heddle,math_heddle,math_sleef_x86-64-v?,process_cost} tests/message_{scenarios,plugin.so} \
-    tests/{algorithms,conformance,differential,plugin_host,plugin_?.so,scenarios_{cpu,sm_50,sm_80,sm_90a,sm_120,everywhere}} \
+    bench/{with_heddle,groups_heddle,algorithms_heddle,views_heddle,math_heddle,math_sleef_x86-64-v?,process_cost} tests/message_{scenarios,plugin.so} \
+    tests/{algorithms,checks,mistakes,conformance,differential,plugin_host,plugin_?.so,scenarios_{cpu,sm_50,sm_80,sm_90a,sm_120,everywhere}} \
     tests/math/check_math "$pack")
 HEDDLE_DEVICE=cpu TEST_SEED=1 "$build/tests/math/check_math" hashes >"$pack/tests/math/hashes.txt"
 
