@@ -43,8 +43,10 @@ static unsigned floor_log2(size_t value) { return 63 - (unsigned)__builtin_clzll
 
 static size_t bin_width(size_t bytes) { return ((size_t)1 << floor_log2(bytes)) / BINS_PER_DOUBLING; }
 
-// Large blocks are rounded by little, so that all of a device's memory can be had.
+// Large blocks are rounded by little, so that all of a device's memory can be had. With checks on, a spare byte keeps a
+// pointer to a block's end from being the start of its neighbour.
 static size_t capacity_for(size_t bytes) {
+    bytes += hd_checks_are_on();
     if (bytes <= SMALLEST_BLOCK) return SMALLEST_BLOCK;
     return hd_round_up(bytes, hd_min(LARGE_STEP, hd_max(SMALLEST_BLOCK, bin_width(bytes))));
 }

@@ -51,6 +51,18 @@ TEST(launches_refuse_freed_memory_also_after_new_allocations) {
     }
 }
 
+TEST(launches_refuse_a_freed_block_that_follows_a_live_one) {
+    int *blocks[16];
+    for (size_t i = 0; i < COUNT_OF(blocks); i++) blocks[i] = hd_alloc(queue, HD_DEVICE, 4096);
+    for (size_t i = 0; i < COUNT_OF(blocks); i += 2) hd_free(queue, blocks[i]);
+    for (size_t i = 0; i < COUNT_OF(blocks); i += 2) {
+        assert_refused(launch_with(blocks[i], NULL), "freed");
+        assert_ok(launch_with(blocks[i + 1] + 1024, NULL));
+    }
+    if (has_pool()) assert_int_equal(hd_pointer_space(queue, blocks[1] + 1024), HD_DEVICE);
+    for (size_t i = 1; i < COUNT_OF(blocks); i += 2) hd_free(queue, blocks[i]);
+}
+
 TEST(launches_take_null_ends_and_lent_memory) {
     assert_ok(launch_with(NULL, NULL));
     for (hd_space space = HD_DEVICE; space <= HD_SHARED; space++) {

@@ -15,8 +15,9 @@ static bool is_reached(const hd_block *place, const hd_device *device) {
 static bool is_usable(const char *pointer, const hd_device *device) {
     hd_block place = hd_locate(pointer);
     if (is_reached(&place, device)) return true;
+    if (place.device) return false;
     place = hd_locate(pointer - 1);
-    return is_reached(&place, device);
+    return is_reached(&place, device) && (!place.address || pointer == place.address + place.bytes);
 }
 
 // A view's tag follows its pointer.
