@@ -17,6 +17,8 @@ kernel_objects(views_checked SOURCES views/through_views.c FLAGS --checked --tar
 target_sources(views_heddle PRIVATE ${views_checked} views/copies.c peers/heddle_queue.c)
 target_link_libraries(views_heddle PRIVATE heddle_algorithm)
 
+kernel_program(trace_heddle SOURCES trace.c FLAGS --target-cuda=sm_50,sm_90 --target-spirv)
+
 # The machine that runs a pack may have no SLEEF, so this peer is built here, for each of Heddle's levels of CPU.
 find_library(HEDDLE_SLEEF_LIBRARY sleef)
 heddle_require(HEDDLE_SLEEF_LIBRARY "SLEEF for a benchmark" libsleef-dev)

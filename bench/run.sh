@@ -1,7 +1,7 @@
 #!/usr/bin/env bash
 # Runs Heddle and its peers in turns, and prints each figure beside its target.
 # usage: run.sh BUILD_FOLDER [gpu] [cpu] [opencl] [tools] [gpu_groups] [cpu_groups] [gpu_math] [cpu_math]
-#                            [gpu_algorithms] [cpu_algorithms] [gpu_views] [cpu_views]
+#                            [gpu_algorithms] [cpu_algorithms] [gpu_views] [cpu_views] [gpu_trace] [cpu_trace]
 # ROUNDS (default 3) sets the turns, and WORKS limits the kernels. Every figure is kept in BUILD_FOLDER/bench/results.tsv.
 set -euo pipefail
 here=$(cd "$(dirname "$0")" && pwd)
@@ -203,7 +203,42 @@ bench_gpu_views() { ! has_gpu || HEDDLE_DEVICE=cuda in_turns record gpu_views he
 
 bench_cpu_views() { HEDDLE_DEVICE=cpu in_turns record cpu_views heddle "$out/views_heddle" $(($(nproc) <= 4 ? 25 : 27)) "${works[@]}"; }
 
-sections=(gpu cpu opencl tools gpu_groups cpu_groups gpu_math cpu_math gpu_algorithms cpu_algorithms gpu_views cpu_views)
+traced() { "$build/bin/heddle" trace "$@" 2>"$out/trace_summary.txt"; }
+
+# added_by_trace WORK COUNT SLICES: a turn's time without and with a trace, and the difference for each of its slices.
+added_by_trace() {
+    { "$out/trace_heddle" "$1" "$2" && traced "$out/trace_heddle" "$1" "$2"; } | xargs |
+        awk -v work="$1" -v slices="$3" 'NF == 2 {
+            printf "%s_untraced\t%s\tns\n%s\t%s\tns\n%s_slice\t%.1f\tns\n", work, $1, work, $2, work, ($2 - $1) / slices }'
+    grep -q "^\(touch .*\|step\) $2 " <(tr -s ' ' <"$out/trace_summary.txt") || { note "the trace of '$1' is not whole" && false; }
+}
+
+# The same kernels, by the program's events and by the trace.
+kernel_times() {
+    traced -o "$out/trace.json" "$out/trace_heddle" kernel 200 | awk '{ printf "kernel_by_events\t%.2f\tus\n", $1 / 1000 }'
+    sed -n 's/.*"name":"spin","cat":"kernel".*"dur":\([0-9.]*\).*/\1/p' "$out/trace.json" | sort -n |
+        awk '{ times[NR] = $1 } END { if (NR) printf "kernel\t%s\tus\n", times[int(NR / 2) + 1] }'
+}
+
+gpu_trace_turn() {
+    record gpu_trace heddle added_by_trace launch 200000 3
+    record gpu_trace heddle kernel_times
+}
+
+bench_gpu_trace() { ! has_gpu || HEDDLE_DEVICE=cuda in_turns gpu_trace_turn; }
+
+# Five million launches are ten million slices.
+cpu_trace_turn() {
+    record cpu_trace heddle added_by_trace launch 2000000 2
+    record cpu_trace heddle added_by_trace region 2000000 1
+    record cpu_trace heddle kernel_times
+    record cpu_trace heddle "$out/process_cost" ten_million 1 "$build/bin/heddle" trace -o /dev/null "$out/trace_heddle" launch 5000000 2>/dev/null
+}
+
+bench_cpu_trace() { HEDDLE_DEVICE=cpu in_turns cpu_trace_turn; }
+
+sections=(gpu cpu opencl tools gpu_groups cpu_groups gpu_math cpu_math gpu_algorithms cpu_algorithms gpu_views cpu_views
+    gpu_trace cpu_trace)
 (($#)) || set -- "${sections[@]}"
 for section in "$@"; do
     [[ " ${sections[*]} " == *" $section "* ]] || { note "unknown section '$section'; the sections are ${sections[*]}" && exit 2; }

@@ -19,6 +19,7 @@
 #include "heddle/memory.h"
 #include "heddle/queue.h"
 #include "heddle/reduction.h"
+#include "heddle/region.h"
 #include "heddle/sort.h"
 #include "heddle/status.h"
 #include "heddle/version.h"

@@ -37,9 +37,18 @@ function(publish_library target)
 endfunction()
 publish_library(heddle)
 
+add_subdirectory(trace)
+
+set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS tool/trace/page.html)
+file(READ tool/trace/page.html page HEX)
+string(REGEX REPLACE "(..)" "0x\\1," page "${page}")
+file(CONFIGURE OUTPUT page_template.c CONTENT "const unsigned char page_template[] = {${page}0};\n")
+
 sources_in(sources tool)
-add_executable(heddle_tool ${sources})
-target_link_libraries(heddle_tool PRIVATE heddle_runtime "${HEDDLE_CJSON_LIBRARY}" "${HEDDLE_ELF_LIBRARY}")
+add_executable(heddle_tool ${sources} "${CMAKE_CURRENT_BINARY_DIR}/page_template.c")
+target_link_libraries(heddle_tool PRIVATE heddle_runtime heddle_spool "${HEDDLE_CJSON_LIBRARY}" "${HEDDLE_ELF_LIBRARY}"
+                                          -l:libstdc++.so.6)
+add_dependencies(heddle_tool trace_recorder trace_cupti)
 set_target_properties(heddle_tool PROPERTIES OUTPUT_NAME heddle)
 
 sources_in(sources compiler/support)

@@ -64,6 +64,7 @@ include(opencl/opencl.cmake)
 include(differential/differential.cmake)
 include(algorithm/algorithm.cmake)
 include(checked/checked.cmake)
+include(trace/trace.cmake)
 
 file(GLOB topics CONFIGURE_DEPENDS language/*.cmake)
 foreach(topic IN LISTS topics)

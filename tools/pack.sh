@@ -9,11 +9,11 @@ rm -rf "$pack"
 mkdir -p "$pack/lib"
 
 cp -r --parents tests/harness.sh tests/runtime/{lifetime,hardware}.sh tests/messages/lifetime.sh \
-    tests/checked/devices.sh tests/math/same_bits.sh bench "$pack"
+    tests/checked/devices.sh tests/trace/{common.sh,devices.sh,hardware.sh,trace.jq,plain.cu} tests/math/same_bits.sh bench "$pack"
 cp tools/pack_run.sh "$pack/run"
-(cd "$build" && cp --parents bin/heddle lib/libheddle{,_algorithm}.so.0 examples/{saxpy,bandwidth,warp_sum} \
-    bench/{with_heddle,groups_heddle,algorithms_heddle,views_heddle,math_heddle,math_sleef_x86-64-v?,process_cost} tests/message_{scenarios,plugin.so} \
-    tests/{algorithms,checks,mistakes,conformance,differential,plugin_host,plugin_?.so,scenarios_{cpu,sm_50,sm_80,sm_90a,sm_120,everywhere}} \
+(cd "$build" && cp --parents bin/heddle lib/libheddle{,_algorithm}.so.0 lib/heddle/trace_{recorder,cupti}.so examples/{saxpy,bandwidth,warp_sum} \
+    bench/{with_heddle,groups_heddle,algorithms_heddle,views_heddle,trace_heddle,math_heddle,math_sleef_x86-64-v?,process_cost} tests/message_{scenarios,plugin.so} \
+    tests/{algorithms,checks,trace_scenarios,mistakes,conformance,differential,plugin_host,plugin_?.so,scenarios_{cpu,sm_50,sm_80,sm_90a,sm_120,everywhere}} \
     tests/math/check_math "$pack")
 HEDDLE_DEVICE=cpu TEST_SEED=1 "$build/tests/math/check_math" hashes >"$pack/tests/math/hashes.txt"
 
@@ -26,7 +26,8 @@ for processor in x86-64-v3 x86-64-v4 znver3 znver4 znver5 icelake-server sapphir
     "${peer[@]}" bench/algorithms/with_openmp.c "$pack/bench/algorithms_harness.o" -lm -o "$pack/bench/algorithms_clang_$processor"
 done
 
-ldd "$pack"/{bin/heddle,tests/{conformance,math/check_math},bench/{with_clang,math_sleef}_x86-64-v3} |
-    awk '$1 ~ /^lib(cjson|elf|cmocka|omp|sleef|mpc|mpfr|gmp)/ { print $3 }' | xargs cp -t "$pack/lib"
+cp "$(command -v jq)" "$pack/bin"
+ldd "$pack"/{bin/{heddle,jq},tests/{conformance,math/check_math},bench/{with_clang,math_sleef}_x86-64-v3} |
+    awk '$1 ~ /^lib(cjson|elf|jq|onig|cmocka|omp|sleef|mpc|mpfr|gmp)/ { print $3 }' | xargs cp -t "$pack/lib"
 tar -C "$build" -czf "$build/heddle-pack.tar.gz" pack
 echo "Copy $build/heddle-pack.tar.gz to the other machine, unpack it, and run pack/run."

@@ -1,6 +1,6 @@
 #!/usr/bin/env bash
 # The entry point of a pack.
-# usage: run test [DEVICE...]    the conformance suite, the algorithms, the checks, the random kernels and the process tests (default: every device)
+# usage: run test [DEVICE...]    the conformance suite, the algorithms, the checks, traces, the random kernels and the process tests (default: every device)
 #        run math [DEVICE...]    the math library gives the bits that it gave where it was packed (default: every device)
 #        run sweep DEVICE [STRIDE] [FUNCTION...]  the math library's worst errors, for every float or every STRIDE-th
 #        run sanitize            the conformance suite and the algorithms under compute-sanitizer
@@ -30,9 +30,11 @@ run_test() {
         "$BUILD/tests/differential" || failed=1
         SCENARIOS_TARGET=$([[ $device == cuda* ]] && echo sm_50 || echo everywhere) bash "$BUILD/tests/runtime/lifetime.sh" || failed=1
         bash "$BUILD/tests/checked/devices.sh" || failed=1
+        bash "$BUILD/tests/trace/devices.sh" || failed=1
         "$BUILD/examples/warp_sum" || failed=1
         [[ $device == opencl* ]] || bash "$BUILD/tests/messages/lifetime.sh" || failed=1
         [[ $device != cuda* ]] || bash "$BUILD/tests/runtime/hardware.sh" || failed=1
+        [[ $device != cuda* ]] || bash "$BUILD/tests/trace/hardware.sh" || failed=1
     done
     return $failed
 }

@@ -44,8 +44,8 @@ HD_API_ hd_status hd_unregister(hd_queue *queue, void *memory);
  */
 HD_API_ hd_space hd_pointer_space(hd_queue *queue, const void *pointer);
 
-/** Names the block of hd_alloc's that `memory` points into, for the reports of --checked. The text is copied, and has
- * at most 255 bytes. A failure is not a queue error.
+/** Names the block of hd_alloc's that `memory` points into, for traces and the reports of --checked. The text is
+ * copied, and has at most 255 bytes. A failure is not a queue error.
  */
 HD_API_ hd_status hd_set_label(const void *memory, const char *label);
 

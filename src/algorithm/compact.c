@@ -151,7 +151,7 @@ static hd_status check_and_run(hd_queue *queue, hd_array out, size_t *kept, hd_a
 
 hd_status hd_compact_(hd_queue *queue, void *out, size_t *count, const void *in, size_t item_bytes, const void *flags,
                       hd_element_ flag_type, size_t n) {
-    TRY(hd_library_begin_(queue, "hd_compact"));
+    TRY(hd_library_begin_(queue, "hd_compact", HD_ARGUMENTS(queue, out, count, in, item_bytes, flags, n)));
     check_and_run(queue, (hd_array){"out", out, n, item_bytes, 0}, count, (hd_array){"in", in, n, item_bytes, 0}, flags,
                   flag_type);
     return hd_library_end_(queue);

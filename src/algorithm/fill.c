@@ -62,7 +62,7 @@ static hd_status fill(hd_queue *queue, char *out, const char *value, size_t item
 }
 
 hd_status hd_fill_(hd_queue *queue, void *out, const void *value, size_t item_bytes, size_t count) {
-    TRY(hd_library_begin_(queue, "hd_fill"));
+    TRY(hd_library_begin_(queue, "hd_fill", HD_ARGUMENTS(queue, out, value, item_bytes, count)));
     fill(queue, out, value, item_bytes, count);
     return hd_library_end_(queue);
 }

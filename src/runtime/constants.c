@@ -7,6 +7,7 @@
 #include "runtime/graphs/recording.h"
 #include "runtime/module.h"
 #include "runtime/pool.h"
+#include "runtime/trace/trace.h"
 #include "runtime/variables.h"
 
 #include <heddle/constant.h>
@@ -180,10 +181,14 @@ static hd_status set(hd_queue *queue, const void *constant, const void *value, s
     return status;
 }
 
-hd_status hd_constant_set_(hd_queue *queue, const void *constant, const void *value, size_t bytes) {
+static hd_status queue_set(hd_queue *queue, const void *constant, const void *value, size_t bytes) {
     if (!queue) return hd_fail_no_queue("hd_constant_set");
     TRY(hd_queue_begin(queue));
     hd_status status = set(queue, constant, value, bytes);
     if (status != HD_OK) hd_prefix_error(status, "hd_constant_set on %s failed", queue->device->id);
     return hd_queue_end(queue, status);
+}
+
+hd_status hd_constant_set_(hd_queue *queue, const void *constant, const void *value, size_t bytes) {
+    return HD_TRACED(HD_TRACE_CALL, "hd_constant_set", queue_set, queue, constant, value, bytes);
 }

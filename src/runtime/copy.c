@@ -4,6 +4,7 @@
 #include "runtime/devices.h"
 #include "runtime/graphs/recording.h"
 #include "runtime/pool.h"
+#include "runtime/trace/trace.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -132,10 +133,14 @@ hd_status hd_copy_unrecorded(hd_queue *queue, void *to, const void *from, size_t
     return submit(queue, to, from, bytes, false);
 }
 
-hd_status hd_copy(hd_queue *queue, void *to, const void *from, size_t bytes) {
+static hd_status queue_copy(hd_queue *queue, void *to, const void *from, size_t bytes) {
     if (!queue) return hd_fail_no_queue("hd_copy");
     TRY(hd_queue_begin(queue));
     hd_status status = submit(queue, to, from, bytes, queue->recording != NULL);
     if (status != HD_OK) hd_prefix_error(status, "hd_copy of %zu bytes on %s failed", bytes, queue->device->id);
     return hd_queue_end(queue, status);
+}
+
+hd_status hd_copy(hd_queue *queue, void *to, const void *from, size_t bytes) {
+    return HD_TRACED_CALL(queue_copy, queue, to, from, bytes);
 }

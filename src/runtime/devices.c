@@ -1,6 +1,8 @@
 #include "runtime/devices.h"
 
 #include "runtime/checked/checked.h"
+#include "runtime/trace/trace.h"
+#include "runtime/trace/work.h"
 #include "runtime/visibility.h"
 
 #include <pthread.h>
@@ -22,6 +24,7 @@ static void discover(hd_family_id family) {
     hd_restore_error(HD_OK, &earlier);
 
     const hd_backend *backend = hd_backends[family];
+    if (hd_is_tracing()) backend = hd_tracing(backend);
     if (hd_checks_are_on() && !backend->stream_create) backend = hd_holding_back(backend);
     for (unsigned ordinal = 0; ordinal < list->count; ordinal++) {
         hd_device *device = &list->devices[ordinal];

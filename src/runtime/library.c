@@ -1,22 +1,29 @@
 #include "runtime/library.h"
 
 #include "runtime/queue.h"
+#include "runtime/trace/trace.h"
 
 #include <stdarg.h>
 #include <stdio.h>
 
 size_t hd_library_cache_bytes_(const hd_queue *queue) { return queue->device->cache_bytes; }
 
-hd_status hd_library_begin_(hd_queue *queue, const char *call) {
-    if (!queue) return hd_fail_no_queue(call);
-    TRY(hd_queue_begin(queue));
+static hd_status end_span(hd_status status) {
+    if (hd_is_tracing()) hd_trace_end_(&HD_RESULT_OF_CALL(status), NULL);
+    return status;
+}
+
+hd_status hd_library_begin_(hd_queue *queue, const char *call, const hd_argument *arguments) {
+    if (hd_is_tracing()) hd_trace_begin_(&(hd_trace_event){HD_TRACE_CALL, .name = call}, arguments);
+    hd_status status = queue ? hd_queue_begin(queue) : hd_fail_no_queue(call);
+    if (!queue || status != HD_OK) return end_span(status);
     queue->library_call = call;
     return HD_OK;
 }
 
 hd_status hd_library_end_(hd_queue *queue) {
     queue->library_call = NULL;
-    return hd_queue_end(queue, hd_queue_status(queue));
+    return end_span(hd_queue_end(queue, hd_queue_status(queue)));
 }
 
 static hd_status record(hd_queue *queue, hd_status status) {

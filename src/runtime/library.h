@@ -1,6 +1,7 @@
 // What the runtime lends to the project's own libraries. They are installed with it, so this is no promise to programs.
 #pragma once
 
+#include "runtime/trace/argument.h"
 #include "text/words.h"
 #include <heddle/queue.h>
 
@@ -8,8 +9,8 @@
 HD_API_ size_t hd_library_cache_bytes_(const hd_queue *queue);
 
 // Bracket one call's launches and copies, so that no other thread's work comes between them. `end` is called only after
-// a `begin` that succeeded, and gives the queue's status.
-HD_API_ hd_status hd_library_begin_(hd_queue *queue, const char *call);
+// a `begin` that succeeded, and gives the queue's status. The arguments are for traces.
+HD_API_ hd_status hd_library_begin_(hd_queue *queue, const char *call, const hd_argument *arguments);
 HD_API_ hd_status hd_library_end_(hd_queue *queue);
 
 // These stand between the two. A failure becomes the queue's error, and names the call.

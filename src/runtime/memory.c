@@ -5,6 +5,7 @@
 #include "runtime/graphs/recording.h"
 #include "runtime/pool.h"
 #include "runtime/queue.h"
+#include "runtime/trace/trace.h"
 #include "runtime/usage.h"
 
 #include <stdlib.h>
@@ -38,11 +39,15 @@ hd_status hd_allocate(hd_queue *queue, hd_space space, size_t bytes, const char 
     return HD_OK;
 }
 
-void *hd_alloc(hd_queue *queue, hd_space space, size_t bytes) {
+static void *allocate_poisoned(hd_queue *queue, hd_space space, size_t bytes) {
     void *memory;
     hd_allocate(queue, space, bytes, "hd_alloc", &memory);
     if (memory && hd_checks_are_on() && !hd_has_native_streams(queue->device)) memset(memory, POISON, bytes);
     return memory;
+}
+
+void *hd_alloc(hd_queue *queue, hd_space space, size_t bytes) {
+    return HD_TRACED_CALL(allocate_poisoned, queue, space, bytes);
 }
 
 static hd_status check_freeable(const hd_block *block, const char *memory, const hd_device *device) {
@@ -65,20 +70,23 @@ static hd_status free_block(hd_queue *queue, void *memory) {
     hd_blocks_lock();
     hd_block *block = hd_blocks_find(memory);
     hd_status status = check_freeable(block, memory, queue->device);
-    if (status == HD_OK) {
-        block->state = HD_BLOCK_FREED;
-        hd_blocks_end_watch(block);
-        hd_usage_remove(block);
+    if (status != HD_OK) {
+        hd_blocks_unlock();
+        return status;
     }
+    block->state = HD_BLOCK_FREED;
+    hd_blocks_end_watch(block);
+    hd_usage_change change = hd_usage_remove(block);
     hd_blocks_unlock();
-    if (status != HD_OK || queue->device->forked) return status;
+    hd_usage_trace(HD_TRACE_FREE, &change);
+    if (queue->device->forked) return HD_OK;
 
     if (!hd_queue_is_idle(queue)) return hd_pool_give_after(block, queue->stream);
     hd_pool_give(block);
     return HD_OK;
 }
 
-void hd_free(hd_queue *queue, void *memory) {
+static void release(hd_queue *queue, void *memory) {
     if (!memory) return;
     if (!queue) {
         hd_fail_no_queue("hd_free");
@@ -89,7 +97,9 @@ void hd_free(hd_queue *queue, void *memory) {
     if (status != HD_OK) hd_queue_record(queue, hd_prefix_error(status, "hd_free cannot free %p", memory));
 }
 
-void hd_pool_trim(hd_queue *queue) {
+void hd_free(hd_queue *queue, void *memory) { HD_TRACED_VOID(__func__, release, queue, memory); }
+
+static void trim(hd_queue *queue) {
     if (!queue) hd_fail_no_queue("hd_pool_trim");
     if (!queue || queue->device->forked) return;
     pthread_mutex_lock(&queue->order);
@@ -98,6 +108,8 @@ void hd_pool_trim(hd_queue *queue) {
     hd_queues_release_scratch(queue->device);
     hd_pool_release_unused(queue->device);
 }
+
+void hd_pool_trim(hd_queue *queue) { HD_TRACED_VOID(__func__, trim, queue); }
 
 static hd_status lend(hd_device *device, void *memory, size_t bytes) {
     if (!memory || !bytes || bytes > UINTPTR_MAX - (uintptr_t)memory)
@@ -119,14 +131,18 @@ static hd_status lend(hd_device *device, void *memory, size_t bytes) {
     return status;
 }
 
-hd_status hd_register(hd_queue *queue, void *memory, size_t bytes) {
+static hd_status register_memory(hd_queue *queue, void *memory, size_t bytes) {
     if (!queue) return hd_fail_no_queue("hd_register");
     hd_status status = lend(queue->device, memory, bytes);
     if (status == HD_OK) return HD_OK;
     return hd_prefix_error(status, "cannot lend %zu bytes at %p to %s", bytes, memory, queue->device->id);
 }
 
-hd_status hd_unregister(hd_queue *queue, void *memory) {
+hd_status hd_register(hd_queue *queue, void *memory, size_t bytes) {
+    return HD_TRACED_CALL(register_memory, queue, memory, bytes);
+}
+
+static hd_status unregister_memory(hd_queue *queue, void *memory) {
     if (!queue) return hd_fail_no_queue("hd_unregister");
     TRY(hd_recording_refuse(queue, "hd_unregister", "take the memory back after the graph's last launch"));
     hd_device *device = queue->device;
@@ -147,6 +163,8 @@ hd_status hd_unregister(hd_queue *queue, void *memory) {
     if (device->backend->unpin && !device->forked) TRY(device->backend->unpin(device, memory));
     return drained;
 }
+
+hd_status hd_unregister(hd_queue *queue, void *memory) { return HD_TRACED_CALL(unregister_memory, queue, memory); }
 
 hd_space hd_pointer_space(hd_queue *queue, const void *pointer) {
     if (!queue) {

@@ -4,6 +4,7 @@
 
 #include "runtime/checked/checked.h"
 #include "runtime/image_choice.h"
+#include "runtime/trace/trace.h"
 
 #include <dlfcn.h>
 #include <pthread.h>
@@ -103,13 +104,24 @@ static residence *residence_on(hd_module *module, hd_device *device) {
     return known;
 }
 
+static hd_status load_in_span(hd_device *device, const hd_image *image, const char *code, void **program) {
+    if (!hd_is_tracing()) return device->backend->load(device, image, code, program);
+    hd_message name = {""};
+    hd_message_append(&name, "load %s %s", hd_target_spell(image->target).text, hd_format_name(image->format));
+    hd_trace_begin_(
+        &(hd_trace_event){HD_TRACE_LOAD, .name = name.text, .device = device->id, .bytes = hd_code_bytes(image)}, NULL);
+    hd_status status = device->backend->load(device, image, code, program);
+    hd_trace_end_(&HD_RESULT_OF_CALL(status), NULL);
+    return status;
+}
+
 static hd_status load_program(hd_device *device, const hd_image *image, void *_Atomic *kept) {
     if (*kept) return HD_OK;
     char *code;
     hd_read_result result = hd_image_unpack(image, &code);
     if (result != HD_READ_OK) return fail_unreadable(result);
     void *program = NULL, *known = NULL;
-    hd_status status = device->backend->load(device, image, code, &program);
+    hd_status status = load_in_span(device, image, code, &program);
     free(code);
     if (status == HD_OK && !atomic_compare_exchange_strong(kept, &known, program))
         device->backend->unload(device, program);
@@ -214,10 +226,15 @@ bool hd_module_is_loaded(uint64_t serial) {
     return found;
 }
 
-const char *hd_kernel_name(const hd_kernel_record *kernel) {
+const hd_signature *hd_kernel_signature(const hd_kernel_record *kernel) {
     hd_module *module = NULL;
     open_module(kernel->module, &module);
-    return module ? module->container.kernels[kernel - kernel->module->kernels].name : "?";
+    return module ? &module->container.kernels[kernel - kernel->module->kernels] : NULL;
+}
+
+const char *hd_kernel_name(const hd_kernel_record *kernel) {
+    const hd_signature *signature = hd_kernel_signature(kernel);
+    return signature ? signature->name : "?";
 }
 
 // NULL for a module that cannot be read. That runs nowhere, and so has no say in the choice; its launches report it.

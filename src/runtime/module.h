@@ -22,7 +22,8 @@ hd_image_in_use hd_module_image(const hd_kernel_record *kernel, const hd_device 
 
 bool hd_module_is_loaded(uint64_t serial);
 
-// For messages: "?" if the module cannot be read.
+// For messages: NULL and "?" if the module cannot be read.
+const hd_signature *hd_kernel_signature(const hd_kernel_record *kernel);
 const char *hd_kernel_name(const hd_kernel_record *kernel);
 
 // HD_OK if the device has an image for every kernel that is loaded now. Those of Heddle's own libraries count only if

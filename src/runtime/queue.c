@@ -7,6 +7,7 @@
 #include "runtime/pool.h"
 #include "runtime/process.h"
 #include "runtime/select.h"
+#include "runtime/trace/trace.h"
 
 #include <stdio.h>
 #include <stdlib.h>
@@ -181,6 +182,8 @@ static hd_status create(hd_queue **out, const char *selector, bool owns_stream, 
         free(queue);
         return hd_prefix_error(status, "cannot make a queue on %s", device->id);
     }
+    static _Atomic uint32_t made;
+    queue->number = ++made;
     queue->holders = 1;
     init_locks(queue);
     hd_queues_lock();
@@ -190,10 +193,18 @@ static hd_status create(hd_queue **out, const char *selector, bool owns_stream, 
     return HD_OK;
 }
 
-hd_status hd_queue_create(hd_queue **out, const char *selector) { return create(out, selector, true, NULL); }
+static hd_status create_with_stream(hd_queue **out, const char *selector) { return create(out, selector, true, NULL); }
+
+hd_status hd_queue_create(hd_queue **out, const char *selector) {
+    return HD_TRACED_CALL(create_with_stream, out, selector);
+}
+
+static hd_status create_on_stream(hd_queue **out, const char *selector, void *stream) {
+    return create(out, selector, false, stream);
+}
 
 hd_status hd_queue_from_native(hd_queue **out, const char *selector, void *stream) {
-    return create(out, selector, false, stream);
+    return HD_TRACED_CALL(create_on_stream, out, selector, stream);
 }
 
 bool hd_device_has_queues(const hd_device *device) {
@@ -252,7 +263,7 @@ void hd_queue_let_go(hd_queue *queue) {
     free(queue);
 }
 
-void hd_queue_destroy(hd_queue *queue) {
+static void destroy(hd_queue *queue) {
     if (!queue) return;
     hd_device *device = queue->device;
     hd_recording_abandon(queue);
@@ -276,13 +287,15 @@ void hd_queue_destroy(hd_queue *queue) {
     hd_queue_let_go(queue);
 }
 
+void hd_queue_destroy(hd_queue *queue) { HD_TRACED_VOID(__func__, destroy, queue); }
+
 const char *hd_queue_device_id(hd_queue *queue) {
     if (queue) return queue->device->id;
     hd_fail_no_queue("hd_queue_device_id");
     return "";
 }
 
-hd_status hd_wait(hd_queue *queue) {
+static hd_status wait_for(hd_queue *queue) {
     if (!queue) return hd_fail_no_queue("hd_wait");
     hd_status refusal = hd_recording_refuse(queue, "hd_wait", "wait after hd_record_end and hd_graph_launch");
     if (refusal != HD_OK) return read_error(queue, true) ?: refusal;
@@ -290,6 +303,8 @@ hd_status hd_wait(hd_queue *queue) {
     if (has_messages(queue)) collect_messages(queue);
     return read_error(queue, true);
 }
+
+hd_status hd_wait(hd_queue *queue) { return HD_TRACED(HD_TRACE_WAIT, __func__, wait_for, queue); }
 
 hd_status hd_queue_status(hd_queue *queue) {
     return queue ? read_error(queue, false) : hd_fail_no_queue("hd_queue_status");

@@ -14,6 +14,7 @@ typedef struct hd_recording hd_recording;
 struct hd_queue {
     hd_device *device;
     void *stream;
+    uint32_t number; // in traces, from 1
     bool owns_stream;
     atomic_bool shares_stream; // others may put work on it that we do not count
 

@@ -4,6 +4,7 @@
 #include "runtime/labels.h"
 #include "runtime/memory.h"
 #include "runtime/queue.h"
+#include "runtime/trace/trace.h"
 
 #include <stdio.h>
 #include <stdlib.h>
@@ -12,6 +13,19 @@ enum { MOST_LISTED = 20 };
 
 static hd_usage usages[HD_MAX_DEVICES][HD_PLAIN];
 
+static hd_usage_change change_of(const hd_block *block) {
+    return (hd_usage_change){*block, usages[block->device->slot][block->space].live_bytes};
+}
+
+void hd_usage_trace(hd_trace_kind kind, const hd_usage_change *change) {
+    if (!hd_is_tracing()) return;
+    const hd_block *block = &change->block;
+    hd_trace_tell_(&(hd_trace_event){kind, hd_trace_thread(), hd_now_ns(),
+                                     .name = block->label ? hd_label_text(block->label) : NULL,
+                                     .device = block->device->id, .address = (uintptr_t)block->address,
+                                     .bytes = block->bytes, .live_bytes = change->live_bytes, .space = block->space});
+}
+
 void hd_usage_add(hd_block *block) {
     hd_blocks_lock();
     hd_usage *usage = &usages[block->device->slot][block->space];
@@ -19,12 +33,15 @@ void hd_usage_add(hd_block *block) {
     usage->peak_bytes = hd_max(usage->peak_bytes, usage->live_bytes);
     block->is_programs = true;
     block->label = HD_NO_LABEL;
+    hd_usage_change change = change_of(block);
     hd_blocks_unlock();
+    hd_usage_trace(HD_TRACE_ALLOCATE, &change);
 }
 
-void hd_usage_remove(hd_block *block) {
+hd_usage_change hd_usage_remove(hd_block *block) {
     if (block->is_programs) usages[block->device->slot][block->space].live_bytes -= block->bytes;
     block->is_programs = false;
+    return change_of(block);
 }
 
 hd_status hd_memory_usage(hd_queue *queue, hd_space space, hd_usage *out) {
@@ -37,18 +54,24 @@ hd_status hd_memory_usage(hd_queue *queue, hd_space space, hd_usage *out) {
     return HD_OK;
 }
 
-hd_status hd_set_label(const void *memory, const char *label) {
+static hd_status set_label(const void *memory, const char *label) {
     uint32_t number;
     TRY(hd_label_number(label, &number));
     hd_blocks_lock();
     hd_block *block = hd_blocks_find(memory);
-    bool is_live = block && block->is_programs;
-    if (is_live) block->label = number;
+    if (!block || !block->is_programs) {
+        hd_blocks_unlock();
+        return hd_fail(HD_ERROR_ARGUMENT,
+                       "hd_set_label cannot label %p; pass it memory from hd_alloc that is not freed", memory);
+    }
+    block->label = number;
+    hd_usage_change change = change_of(block);
     hd_blocks_unlock();
-    if (is_live) return HD_OK;
-    return hd_fail(HD_ERROR_ARGUMENT, "hd_set_label cannot label %p; pass it memory from hd_alloc that is not freed",
-                   memory);
+    if (number) hd_usage_trace(HD_TRACE_LABEL, &change);
+    return HD_OK;
 }
+
+hd_status hd_set_label(const void *memory, const char *label) { return HD_TRACED_CALL(set_label, memory, label); }
 
 typedef struct {
     size_t count, bytes;

@@ -5,7 +5,7 @@
 #include <string.h>
 #include <strings.h>
 
-static _Noreturn void refuse(const char *complaint, const char *word, const char *usage) {
+_Noreturn void refuse_word(const char *complaint, const char *word, const char *usage) {
     fprintf(stderr, "heddle: %s '%s'; usage: %s\n", complaint, word, usage);
     exit(EXIT_USAGE);
 }
@@ -15,7 +15,7 @@ command_line read_command_line(char **words, const char *usage, bool may_extract
     for (bool takes_flags = true; *words; words++) {
         const char *word = *words;
         if (!takes_flags || *word != '-') {
-            if (given.file) refuse("one file at a time; leave out", word, usage);
+            if (given.file) refuse_word("one file at a time; leave out", word, usage);
             given.file = word;
         } else if (strcmp(word, "--") == 0) {
             takes_flags = false;
@@ -25,11 +25,11 @@ command_line read_command_line(char **words, const char *usage, bool may_extract
             given.folder = word + strlen("--extract=");
         } else if (may_extract && strcasecmp(word, "--extract") == 0) {
             given.folder = *++words;
-            if (!given.folder) refuse("a folder must follow", word, usage);
+            if (!given.folder) refuse_word("a folder must follow", word, usage);
         } else if (strcmp(word, "--help") == 0 || strcmp(word, "-h") == 0) {
             exit(printf("usage: %s\n", usage) < 0);
         } else {
-            refuse("unknown flag", word, usage);
+            refuse_word("unknown flag", word, usage);
         }
     }
     return given;

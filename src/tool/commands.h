@@ -8,9 +8,13 @@ enum { EXIT_USAGE = 2 };
 
 #define DEVICES_USAGE "heddle devices [--json] [PROGRAM]"
 #define INSPECT_USAGE "heddle inspect [--json] [--extract DIR] FILE"
+#define TRACE_USAGE "heddle trace [-o FILE.json] [-o FILE.html] [--calls] -- COMMAND..."
 
 int run_devices(char **words);
 int run_inspect(char **words);
+int run_trace(char **words);
+
+_Noreturn void refuse_word(const char *complaint, const char *word, const char *usage);
 
 typedef struct {
     bool wants_json;

@@ -1,4 +1,4 @@
-// heddle: looks at the machine's devices, and at the kernels in files.
+// heddle: looks at the machine's devices, at the kernels in files, and at what a program does.
 #include "tool/commands.h"
 
 #include <stdio.h>
@@ -10,11 +10,15 @@ static const char usage[] =
     "           List the devices, say why others are absent, and which image of PROGRAM each would run.\n"
     "       " INSPECT_USAGE "\n"
     "           List the kernels and images in an object, archive, library or program.\n"
+    "       " TRACE_USAGE "\n"
+    "           Run COMMAND, and say where its time went. FILE.json is for Perfetto, and FILE.html for any browser.\n"
+    "           --calls prints each call of Heddle and of the drivers, with its arguments.\n"
     "       heddle --version\n";
 
 static int run(char **words) {
     if (strcasecmp(words[0], "devices") == 0) return run_devices(words + 1);
     if (strcasecmp(words[0], "inspect") == 0) return run_inspect(words + 1);
+    if (strcasecmp(words[0], "trace") == 0) return run_trace(words + 1);
     if (strcmp(words[0], "--version") == 0) return puts("heddle " HEDDLE_VERSION) < 0;
     if (strcmp(words[0], "--help") == 0 || strcmp(words[0], "-h") == 0) return fputs(usage, stdout) < 0;
     fprintf(stderr, "heddle: unknown command '%s'\n%s", words[0], usage);

@@ -10,7 +10,7 @@
 #include "runtime/backends/cuda/driver.h"
 #include "threads.h"
 
-#define DECLARE(name, suffix, is_required, parameters) EXPORTED int name parameters __asm__(#name suffix);
+#define DECLARE(name, suffix, is_required, parameters) EXPORTED int name HD_PARAMETERS parameters __asm__(#name suffix);
 HD_CUDA_FUNCTIONS(DECLARE)
 
 enum { USUAL_SHARED_BYTES = 48 << 10 }; // for more, a function must opt in

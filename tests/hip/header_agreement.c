@@ -44,7 +44,7 @@ SAME_FIELD(hd_hip_launch_node, local_bytes, hipKernelNodeParams, sharedMemBytes)
 
 #define BOTH(ours, theirs, name, result, parameters) \
     extern __typeof__(name) theirs;                  \
-    result ours parameters;                          \
+    result ours HD_PARAMETERS parameters;            \
     void *use_##ours[] = {theirs, ours};
 #define OWN_FUNCTION(name, is_required, result, parameters) BOTH(ours_##name, theirs_##name, name, result, parameters)
 #define TWIN_FUNCTION(slot, cuda, suffix, name, is_required, parameters) \

@@ -9,7 +9,7 @@
 
 #include "runtime/backends/hip/driver.h"
 
-#define DECLARE(name, is_required, result, parameters) EXPORTED result name parameters;
+#define DECLARE(name, is_required, result, parameters) EXPORTED result name HD_PARAMETERS parameters;
 HD_HIP_FUNCTIONS(DECLARE)
 
 const char *architecture_of(int gpu);

@@ -39,6 +39,7 @@ const char *hipGetErrorName(int result) {
 #define NAME(ours, hip, value) \
     if (result == (value)) return #hip;
     HD_HIP_RESULTS(NAME)
+    if (!result) return "hipSuccess";
     if (result == HD_TWIN_OUT_OF_MEMORY) return "hipErrorOutOfMemory";
     return result == HD_TWIN_NO_DEVICE ? "hipErrorNoDevice" : "hipErrorUnknown";
 }

@@ -21,7 +21,7 @@
 // A twin call is defined as twin_SLOT, and exported under the vendor's name.
 #define EXPORTED __attribute__((visibility("default")))
 #define DECLARE_TWIN(slot, cuda, suffix, hip, is_required, parameters) \
-    EXPORTED int twin_##slot parameters __asm__(VENDORS_NAME(cuda, suffix, hip));
+    EXPORTED int twin_##slot HD_PARAMETERS parameters __asm__(VENDORS_NAME(cuda, suffix, hip));
 HD_TWIN_FUNCTIONS(DECLARE_TWIN)
 
 // Results that have one number in both interfaces.

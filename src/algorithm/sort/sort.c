@@ -112,14 +112,14 @@ static hd_status sort(hd_queue *queue, void *keys, hd_element_ key_type, void *v
 }
 
 hd_status hd_sort_(hd_queue *queue, void *keys, hd_element_ key_type, size_t n) {
-    TRY(hd_library_begin_(queue, "hd_sort"));
+    TRY(hd_library_begin_(queue, "hd_sort", HD_ARGUMENTS(queue, keys, n)));
     sort(queue, keys, key_type, NULL, 0, n);
     return hd_library_end_(queue);
 }
 
 hd_status hd_sort_by_key_(hd_queue *queue, void *keys, hd_element_ key_type, void *values, size_t value_bytes,
                           size_t n) {
-    TRY(hd_library_begin_(queue, "hd_sort_by_key"));
+    TRY(hd_library_begin_(queue, "hd_sort_by_key", HD_ARGUMENTS(queue, keys, values, value_bytes, n)));
     sort(queue, keys, key_type, values, value_bytes, n);
     return hd_library_end_(queue);
 }

@@ -62,16 +62,17 @@ static hd_status check_and_scan(hd_queue *queue, hd_element_ type, scan_job job)
     return hd_run_scan(queue, kernels, job, scratch);
 }
 
-static hd_status scan(hd_queue *queue, const char *call, hd_element_ type, scan_job job) {
-    TRY(hd_library_begin_(queue, call));
-    check_and_scan(queue, type, job);
+static hd_status scan(hd_queue *queue, const char *call, void *out, const void *in, hd_element_ type, size_t n,
+                      bool is_exclusive) {
+    TRY(hd_library_begin_(queue, call, HD_ARGUMENTS(queue, out, in, n)));
+    check_and_scan(queue, type, (scan_job){out, in, n, .is_exclusive = is_exclusive});
     return hd_library_end_(queue);
 }
 
 hd_status hd_inclusive_scan_(hd_queue *queue, void *out, const void *in, hd_element_ type, size_t n) {
-    return scan(queue, "hd_inclusive_scan", type, (scan_job){out, in, n, .is_exclusive = false});
+    return scan(queue, "hd_inclusive_scan", out, in, type, n, false);
 }
 
 hd_status hd_exclusive_scan_(hd_queue *queue, void *out, const void *in, hd_element_ type, size_t n) {
-    return scan(queue, "hd_exclusive_scan", type, (scan_job){out, in, n, .is_exclusive = true});
+    return scan(queue, "hd_exclusive_scan", out, in, type, n, true);
 }

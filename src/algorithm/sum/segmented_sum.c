@@ -88,7 +88,7 @@ static hd_status check_and_run(hd_queue *queue, segments_job job, hd_element_ ty
 
 hd_status hd_segmented_sum_(hd_queue *queue, void *out, const void *in, hd_element_ type, size_t n, const void *offsets,
                             hd_element_ offset_type, size_t segments) {
-    TRY(hd_library_begin_(queue, "hd_segmented_sum"));
+    TRY(hd_library_begin_(queue, "hd_segmented_sum", HD_ARGUMENTS(queue, out, in, n, offsets, segments)));
     segments_job job = {out, in, n, .offsets = {offsets, (unsigned)hd_element_bytes(offset_type), segments}};
     check_and_run(queue, job, type, offset_type);
     return hd_library_end_(queue);

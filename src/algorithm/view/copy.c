@@ -119,7 +119,7 @@ static hd_status check_and_copy(hd_queue *queue, hd_any_view_ to, hd_any_view_ f
 }
 
 hd_status hd_view_copy_(hd_queue *queue, hd_any_view_ to, hd_any_view_ from) {
-    TRY(hd_library_begin_(queue, "hd_view_copy"));
+    TRY(hd_library_begin_(queue, "hd_view_copy", HD_ARGUMENTS(queue, to.data, from.data)));
     check_and_copy(queue, to, from);
     return hd_library_end_(queue);
 }

@@ -4,6 +4,8 @@
 #include "runtime/arithmetic.h"
 #include "runtime/blocks.h"
 #include "runtime/checked/checked.h"
+#include "runtime/trace/trace.h"
+#include "runtime/trace/work.h"
 
 #include <pthread.h>
 #include <stdlib.h>
@@ -28,6 +30,7 @@ typedef struct step {
     step_kind kind;
     const hd_function *function;
     event *event;
+    hd_origin origin; // while tracing
     char *to;
     const char *from;
     size_t bytes, kept_bytes;
@@ -75,7 +78,9 @@ static void run_oldest(stream *on) {
     STAILQ_REMOVE_HEAD(&on->steps, link);
     hd_message earlier;
     hd_save_error(&earlier);
+    hd_trace_assume_origin(&oldest->origin);
     hd_status status = run_step(on, oldest);
+    hd_trace_assume_origin(NULL);
     if (status != HD_OK) {
         on->error = status;
         hd_save_error(&on->message);
@@ -101,6 +106,7 @@ static hd_status hold(stream *on, const step *fields, const void *kept, size_t k
     if (!added) return hd_fail_no_memory();
     *added = *fields;
     added->kept_bytes = kept_bytes;
+    if (hd_is_tracing()) added->origin = hd_trace_origin(on->device, on);
     if (kept) added->from = memcpy(added->kept, kept, kept_bytes);
     pthread_mutex_lock(&lock);
     while (on->held_bytes > MOST_HELD_BYTES) run_oldest(on);

@@ -6,6 +6,7 @@
 
 #include "runtime/graphs/recording.h"
 #include "runtime/pool.h"
+#include "runtime/trace/trace.h"
 
 #include <stdlib.h>
 
@@ -102,7 +103,7 @@ static void await(const hd_binding *binding) {
     hd_restore_error(HD_OK, &earlier);
 }
 
-void hd_graph_destroy(hd_graph *graph) {
+static void destroy(hd_graph *graph) {
     if (!graph) return;
     hd_device *device = graph->device;
     pthread_mutex_lock(&graph->lock);
@@ -126,3 +127,5 @@ void hd_graph_destroy(hd_graph *graph) {
     pthread_mutex_destroy(&graph->lock);
     free(graph);
 }
+
+void hd_graph_destroy(hd_graph *graph) { HD_TRACED_VOID(__func__, destroy, graph); }

@@ -2,6 +2,7 @@
 
 #include "runtime/devices.h"
 #include "runtime/graphs/graph.h"
+#include "runtime/trace/trace.h"
 
 #include <stdlib.h>
 
@@ -95,11 +96,13 @@ static hd_status begin(hd_queue *queue) {
     return status;
 }
 
-hd_status hd_record_begin(hd_queue *queue) {
+static hd_status begin_recording(hd_queue *queue) {
     if (!queue) return hd_fail_no_queue("hd_record_begin");
     TRY(hd_queue_begin(queue));
     return hd_queue_end(queue, begin(queue));
 }
+
+hd_status hd_record_begin(hd_queue *queue) { return HD_TRACED_CALL(begin_recording, queue); }
 
 // Builds the native graphs, so that the first replay is as cheap as any.
 static hd_status prepare(hd_queue *queue, hd_graph *graph, hd_graph **out) {
@@ -120,7 +123,7 @@ static hd_status finish(hd_queue *queue, const hd_recording *recording, hd_graph
     return hd_queue_end(queue, status);
 }
 
-hd_status hd_record_end(hd_queue *queue, hd_graph **out) {
+static hd_status end_recording(hd_queue *queue, hd_graph **out) {
     if (out) *out = NULL;
     if (!queue) return hd_fail_no_queue("hd_record_end");
     pthread_mutex_lock(&queue->order);
@@ -132,6 +135,8 @@ hd_status hd_record_end(hd_queue *queue, hd_graph **out) {
     free(recording);
     return status;
 }
+
+hd_status hd_record_end(hd_queue *queue, hd_graph **out) { return HD_TRACED_CALL(end_recording, queue, out); }
 
 void hd_recording_abandon(hd_queue *queue) {
     hd_recording *recording = atomic_exchange(&queue->recording, NULL);

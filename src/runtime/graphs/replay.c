@@ -2,6 +2,7 @@
 #include "runtime/graphs/recording.h"
 #include "runtime/messages.h"
 #include "runtime/module.h"
+#include "runtime/trace/trace.h"
 
 #include <heddle/constant.h>
 
@@ -71,10 +72,12 @@ static hd_status submit(hd_queue *queue, hd_graph *graph) {
     return queue->recording ? hd_recording_add_graph(queue, graph) : replay(queue, graph);
 }
 
-hd_status hd_graph_launch(hd_queue *queue, hd_graph *graph) {
+static hd_status queue_graph(hd_queue *queue, hd_graph *graph) {
     if (!queue) return hd_fail_no_queue("hd_graph_launch");
     TRY(hd_queue_begin(queue));
     hd_status status = submit(queue, graph);
     if (status != HD_OK) hd_prefix_error(status, "hd_graph_launch on %s failed", queue->device->id);
     return hd_queue_end(queue, status);
 }
+
+hd_status hd_graph_launch(hd_queue *queue, hd_graph *graph) { return HD_TRACED_CALL(queue_graph, queue, graph); }

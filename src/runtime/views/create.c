@@ -2,6 +2,7 @@
 #include "runtime/labels.h"
 #include "runtime/memory.h"
 #include "runtime/queue.h"
+#include "runtime/trace/trace.h"
 #include "runtime/views/parts.h"
 #include "runtime/views/shapes.h"
 
@@ -72,7 +73,7 @@ static hd_status finish(hd_new_view_ out, const char *label, hd_sizes_ extents, 
     return hd_view_store(out, parts, status);
 }
 
-hd_status hd_view_create_(hd_new_view_ out, hd_queue *queue, hd_space space, const char *label, hd_sizes_ extents) {
+static hd_status create(hd_new_view_ out, hd_queue *queue, hd_space space, const char *label, hd_sizes_ extents) {
     hd_view_parts parts = {0};
     size_t bytes = 0;
     hd_status status = lay_out(out, label, extents, &parts, &bytes);
@@ -80,10 +81,18 @@ hd_status hd_view_create_(hd_new_view_ out, hd_queue *queue, hd_space space, con
     return finish(out, label, extents, &parts, status);
 }
 
-hd_status hd_view_mirror_(hd_new_view_ out, hd_queue *queue, hd_any_view_ model) {
+hd_status hd_view_create_(hd_new_view_ out, hd_queue *queue, hd_space space, const char *label, hd_sizes_ extents) {
+    return HD_TRACED(HD_TRACE_CALL, "hd_view_create", create, out, queue, space, label, extents);
+}
+
+static hd_status mirror(hd_new_view_ out, hd_queue *queue, hd_any_view_ model) {
     hd_sizes_ extents = {{0}};
     memcpy(extents.of, model.extents, model.rank * sizeof *model.extents);
-    return hd_view_create_(out, queue, HD_HOST, hd_label_text(model.tag.label), extents);
+    return create(out, queue, HD_HOST, hd_label_text(model.tag.label), extents);
+}
+
+hd_status hd_view_mirror_(hd_new_view_ out, hd_queue *queue, hd_any_view_ model) {
+    return HD_TRACED(HD_TRACE_CALL, "hd_view_mirror", mirror, out, queue, model);
 }
 
 static hd_status borrow(hd_queue *queue, const char *data, size_t bytes, hd_view_parts *parts) {
@@ -109,7 +118,7 @@ hd_status hd_view_wrap_(hd_new_view_ out, hd_queue *queue, const char *label, co
     return finish(out, label, extents, &parts, status);
 }
 
-void hd_view_destroy_(hd_queue *queue, hd_new_view_ view) {
+static void destroy(hd_queue *queue, hd_new_view_ view) {
     if (!view.place) return;
     hd_view_parts parts = {0};
     memcpy(&parts, view.place, offsetof(hd_view_parts, extents));
@@ -120,5 +129,7 @@ void hd_view_destroy_(hd_queue *queue, hd_new_view_ view) {
     // The label stays, to name a later use.
     hd_view_store(view, &(hd_view_parts){.tag = {parts.tag.label, HD_HOST, .mark = HD_VIEW_MARK_}}, HD_OK);
 }
+
+void hd_view_destroy_(hd_queue *queue, hd_new_view_ view) { HD_TRACED_VOID("hd_view_destroy", destroy, queue, view); }
 
 const char *hd_view_label_(hd_view_tag_ tag) { return hd_label_text(tag.label); }

@@ -140,6 +140,7 @@ static hd_vendor nvidia = {
     .attributes = {HD_CU_DEVICE_ATTRIBUTE_MULTIPROCESSOR_COUNT, HD_CU_DEVICE_ATTRIBUTE_MAX_THREADS_PER_BLOCK,
                    HD_CU_DEVICE_ATTRIBUTE_MAX_SHARED_MEMORY_PER_BLOCK,
                    HD_CU_DEVICE_ATTRIBUTE_CONCURRENT_MANAGED_ACCESS},
+    .trace_calls = hd_cuda_trace_calls,
     .error_name = error_name,
     .error_text = error_text,
     .enter = enter,

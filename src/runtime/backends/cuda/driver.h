@@ -70,22 +70,28 @@ typedef struct {
 
 // X(name, symbol suffix, is required, parameters)
 #define HD_CUDA_FUNCTIONS(X)                                                                                         \
-    X(cuGetErrorName, "", false, (int result, const char **name))                                                    \
-    X(cuGetErrorString, "", false, (int result, const char **text))                                                  \
-    X(cuDevicePrimaryCtxRetain, "", true, (void **context, int device))                                              \
-    X(cuCtxPushCurrent, "_v2", true, (void *context))                                                                \
-    X(cuCtxPopCurrent, "_v2", true, (void **context))                                                                \
-    X(cuModuleLoadDataEx, "", true, (void **module, const void *image, unsigned count, int *options, void **values)) \
-    X(cuPointerGetAttributes, "", true, (unsigned count, int *attributes, void **values, const void *pointer))       \
-    X(cuMemcpyAsync, "", true, (void *to, const void *from, size_t bytes, void *stream))                             \
-    X(cuFuncSetAttribute, "", false, (void *function, int attribute, int value))                                     \
+    X(cuGetErrorName, "", false, ((int, result), (const char **, name)))                                             \
+    X(cuGetErrorString, "", false, ((int, result), (const char **, text)))                                           \
+    X(cuDevicePrimaryCtxRetain, "", true, ((void **, context), (int, device)))                                       \
+    X(cuCtxPushCurrent, "_v2", true, ((void *, context)))                                                            \
+    X(cuCtxPopCurrent, "_v2", true, ((void **, context)))                                                            \
+    X(cuModuleLoadDataEx, "", true,                                                                                  \
+      ((void **, module), (const void *, image), (unsigned, count), (int *, options), (void **, values)))            \
+    X(cuPointerGetAttributes, "", true,                                                                              \
+      ((unsigned, count), (int *, attributes), (void **, values), (const void *, pointer)))                          \
+    X(cuMemcpyAsync, "", true, ((void *, to), (const void *, from), (size_t, bytes), (void *, stream)))              \
+    X(cuFuncSetAttribute, "", false, ((void *, function), (int, attribute), (int, value)))                           \
     X(cuGraphAddKernelNode, "", false,                                                                               \
-      (void **node, void *graph, void *const *after, size_t count, const hd_cuda_launch_node *launch))               \
+      ((void **, node), (void *, graph), (void *const *, after), (size_t, count),                                    \
+       (const hd_cuda_launch_node *, launch)))                                                                       \
     X(cuGraphAddMemcpyNode, "", false,                                                                               \
-      (void **node, void *graph, void *const *after, size_t count, const hd_cuda_copy_node *copy, void *context))    \
-    X(cuStreamGetCtx, "", false, (void *stream, void **context))
+      ((void **, node), (void *, graph), (void *const *, after), (size_t, count), (const hd_cuda_copy_node *, copy), \
+       (void *, context)))                                                                                           \
+    X(cuStreamGetCtx, "", false, ((void *, stream), (void **, context)))
 
-#define HD_CUDA_SLOT(name, suffix, is_required, parameters) int(*name) parameters;
+#define HD_CUDA_SLOT(name, suffix, is_required, parameters) int(*name) HD_PARAMETERS parameters;
 typedef struct {
     HD_CUDA_FUNCTIONS(HD_CUDA_SLOT)
 } hd_cuda_driver;
+
+void hd_cuda_trace_calls(hd_twin_driver *twin_calls, void *own_calls);

@@ -62,25 +62,28 @@ typedef struct {
 } hd_hip_launch_node;
 
 // X(name, is required, result, parameters)
-#define HD_HIP_FUNCTIONS(X)                                                                                  \
-    X(hipGetErrorName, false, const char *, (int result))                                                    \
-    X(hipGetErrorString, false, const char *, (int result))                                                  \
-    X(hipGetLastError, true, int, (void))                                                                    \
-    X(hipGetDevice, true, int, (int *ordinal))                                                               \
-    X(hipSetDevice, true, int, (int ordinal))                                                                \
-    X(hipGetDeviceProperties, true, int, (hd_hip_old_properties * properties, int ordinal))                  \
-    X(hipGetDevicePropertiesR0600, false, int, (hd_hip_properties * properties, int ordinal))                \
-    X(hipModuleLoadData, true, int, (void **module, const void *image))                                      \
-    X(hipPointerGetAttributes, true, int, (hd_hip_pointer_attributes * attributes, const void *pointer))     \
-    X(hipMemcpyAsync, true, int, (void *to, const void *from, size_t bytes, int kind, void *stream))         \
-    X(hipGraphAddKernelNode, false, int,                                                                     \
-      (void **node, void *graph, void *const *after, size_t count, const hd_hip_launch_node *launch))        \
-    X(hipGraphAddMemcpyNode1D, false, int,                                                                   \
-      (void **node, void *graph, void *const *after, size_t count, void *to, const void *from, size_t bytes, \
-       int kind))                                                                                            \
-    X(hipGetStreamDeviceId, false, int, (void *stream))
+#define HD_HIP_FUNCTIONS(X)                                                                                            \
+    X(hipGetErrorName, false, const char *, ((int, result)))                                                           \
+    X(hipGetErrorString, false, const char *, ((int, result)))                                                         \
+    X(hipGetLastError, true, int, ())                                                                                  \
+    X(hipGetDevice, true, int, ((int *, ordinal)))                                                                     \
+    X(hipSetDevice, true, int, ((int, ordinal)))                                                                       \
+    X(hipGetDeviceProperties, true, int, ((hd_hip_old_properties *, properties), (int, ordinal)))                      \
+    X(hipGetDevicePropertiesR0600, false, int, ((hd_hip_properties *, properties), (int, ordinal)))                    \
+    X(hipModuleLoadData, true, int, ((void **, module), (const void *, image)))                                        \
+    X(hipPointerGetAttributes, true, int, ((hd_hip_pointer_attributes *, attributes), (const void *, pointer)))        \
+    X(hipMemcpyAsync, true, int, ((void *, to), (const void *, from), (size_t, bytes), (int, kind), (void *, stream))) \
+    X(hipGraphAddKernelNode, false, int,                                                                               \
+      ((void **, node), (void *, graph), (void *const *, after), (size_t, count),                                      \
+       (const hd_hip_launch_node *, launch)))                                                                          \
+    X(hipGraphAddMemcpyNode1D, false, int,                                                                             \
+      ((void **, node), (void *, graph), (void *const *, after), (size_t, count), (void *, to), (const void *, from),  \
+       (size_t, bytes), (int, kind)))                                                                                  \
+    X(hipGetStreamDeviceId, false, int, ((void *, stream)))
 
-#define HD_HIP_SLOT(name, is_required, result, parameters) result(*name) parameters;
+#define HD_HIP_SLOT(name, is_required, result, parameters) result(*name) HD_PARAMETERS parameters;
 typedef struct {
     HD_HIP_FUNCTIONS(HD_HIP_SLOT)
 } hd_hip_driver;
+
+void hd_hip_trace_calls(hd_twin_driver *twin_calls, void *own_calls);

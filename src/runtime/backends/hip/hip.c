@@ -121,6 +121,7 @@ static hd_vendor amd = {
     .failures = failures,
     .attributes = {HD_HIP_ATTRIBUTE_COMPUTE_UNITS, HD_HIP_ATTRIBUTE_GROUP_SIZE, HD_HIP_ATTRIBUTE_LOCAL_MEMORY,
                    HD_HIP_ATTRIBUTE_CONCURRENT_MANAGED_ACCESS},
+    .trace_calls = hd_hip_trace_calls,
     .error_name = error_name,
     .error_text = error_text,
     .enter = enter,

@@ -2,6 +2,7 @@
 #include "runtime/arithmetic.h"
 #include "runtime/backends/library.h"
 #include "runtime/backends/opencl/opencl.h"
+#include "runtime/trace/trace.h"
 
 #include <ctype.h>
 #include <dlfcn.h>
@@ -187,6 +188,7 @@ hd_status hd_cl_discover(hd_device_list *list) {
         return hd_fail(HD_ERROR_UNSUPPORTED,
                        "libOpenCL.so.1 lacks %s; install a loader for OpenCL 2.1 or later, such as ocl-icd-libopencl1",
                        missing);
+    if (hd_trace_wants_details_()) hd_cl_trace_calls();
 
     cl_platform_id platforms[MOST_PLATFORMS];
     cl_uint count = 0;

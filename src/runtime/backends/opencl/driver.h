@@ -1,6 +1,8 @@
 // The part of OpenCL that Heddle uses. The types come from Khronos' headers.
 #pragma once
 
+#include "runtime/parameters.h"
+
 #define CL_TARGET_OPENCL_VERSION 300
 #include <CL/cl.h>
 #include <CL/cl_ext.h>
@@ -63,3 +65,27 @@ typedef struct {
 typedef struct {
     HD_USM_FUNCTIONS(HD_OPENCL_SLOT)
 } hd_usm_driver;
+
+// Each platform has these of its own, so a trace cannot wrap them in place. hd_NAME(table, ...) calls one.
+// clang-format off
+#define HD_USM_CALLS(X)                                                                                                \
+    X(void *, clHostMemAllocINTEL, ((cl_context, context), (const cl_mem_properties_intel *, properties),              \
+      (size_t, size), (cl_uint, alignment), (cl_int *, errcode_ret)))                                                  \
+    X(void *, clDeviceMemAllocINTEL, ((cl_context, context), (cl_device_id, device),                                   \
+      (const cl_mem_properties_intel *, properties), (size_t, size), (cl_uint, alignment), (cl_int *, errcode_ret)))   \
+    X(void *, clSharedMemAllocINTEL, ((cl_context, context), (cl_device_id, device),                                   \
+      (const cl_mem_properties_intel *, properties), (size_t, size), (cl_uint, alignment), (cl_int *, errcode_ret)))   \
+    X(cl_int, clMemBlockingFreeINTEL, ((cl_context, context), (void *, ptr)))                                          \
+    X(cl_int, clGetMemAllocInfoINTEL, ((cl_context, context), (const void *, ptr), (cl_mem_info_intel, param_name),    \
+      (size_t, param_value_size), (void *, param_value), (size_t *, param_value_size_ret)))                            \
+    X(cl_int, clEnqueueMemcpyINTEL, ((cl_command_queue, command_queue), (cl_bool, blocking), (void *, dst_ptr),        \
+      (const void *, src_ptr), (size_t, size), (cl_uint, num_events_in_wait_list),                                     \
+      (const cl_event *, event_wait_list), (cl_event *, event)))
+// clang-format on
+
+#define HD_DECLARE_USM_CALL(result, name, parameters) \
+    result hd_##name(const hd_usm_driver *usm, HD_DECLARATIONS parameters);
+HD_USM_CALLS(HD_DECLARE_USM_CALL)
+
+// Puts wrappers into hd_cl.
+void hd_cl_trace_calls(void);

@@ -8,11 +8,10 @@ enum { ALIGNMENT = 256 };
 // Where the host may not touch shared memory while kernels run, pinned memory keeps the promise that it may.
 static hd_status allocate_usm(hd_cl_device *state, hd_space space, size_t bytes, void **memory) {
     cl_context context = state->context;
-    if (space == HD_DEVICE)
-        return CL_MAKE_WITH(state->usm, *memory, clDeviceMemAllocINTEL, context, state->id, NULL, bytes, 0);
+    if (space == HD_DEVICE) return USM_MAKE(state, *memory, clDeviceMemAllocINTEL, context, state->id, NULL, bytes, 0);
     if (space == HD_SHARED && state->has_shared_usm)
-        return CL_MAKE_WITH(state->usm, *memory, clSharedMemAllocINTEL, context, state->id, NULL, bytes, 0);
-    return CL_MAKE_WITH(state->usm, *memory, clHostMemAllocINTEL, context, NULL, bytes, 0);
+        return USM_MAKE(state, *memory, clSharedMemAllocINTEL, context, state->id, NULL, bytes, 0);
+    return USM_MAKE(state, *memory, clHostMemAllocINTEL, context, NULL, bytes, 0);
 }
 
 static hd_status allocate_svm(hd_cl_device *state, hd_space space, size_t bytes, void **memory) {
@@ -69,9 +68,9 @@ void hd_cl_release(hd_device *device, hd_space space, void *memory, size_t bytes
     hd_cl_device *state = hd_cl_device_of(device);
     if (state->has_usm) {
         void *start = memory;
-        state->usm.clGetMemAllocInfoINTEL(state->context, memory, CL_MEM_ALLOC_BASE_PTR_INTEL, sizeof start, &start,
-                                          NULL);
-        state->usm.clMemBlockingFreeINTEL(state->context, start);
+        hd_clGetMemAllocInfoINTEL(&state->usm, state->context, memory, CL_MEM_ALLOC_BASE_PTR_INTEL, sizeof start,
+                                  &start, NULL);
+        hd_clMemBlockingFreeINTEL(&state->usm, state->context, start);
         return;
     }
     void *start = unlist_svm(state, memory);
@@ -92,7 +91,8 @@ hd_space hd_cl_locate(const void *pointer, unsigned *ordinal) {
         const hd_cl_device *state = hd_cl_device_of(&list->devices[*ordinal]);
         if (!state->has_usm || !state->context) continue;
         cl_unified_shared_memory_type_intel type = CL_MEM_TYPE_UNKNOWN_INTEL;
-        state->usm.clGetMemAllocInfoINTEL(state->context, pointer, CL_MEM_ALLOC_TYPE_INTEL, sizeof type, &type, NULL);
+        hd_clGetMemAllocInfoINTEL(&state->usm, state->context, pointer, CL_MEM_ALLOC_TYPE_INTEL, sizeof type, &type,
+                                  NULL);
         if (type == CL_MEM_TYPE_DEVICE_INTEL) return HD_DEVICE;
         if (type == CL_MEM_TYPE_HOST_INTEL) return HD_HOST;
         if (type == CL_MEM_TYPE_SHARED_INTEL) return HD_SHARED;
@@ -105,6 +105,6 @@ hd_status hd_cl_copy(hd_device *device, void *stream, void *to, const void *from
     cl_command_queue queue;
     TRY(hd_cl_resolve_stream(device, stream, &queue));
     if (!state->has_usm) return CL_CALL(clEnqueueSVMMemcpy, queue, CL_FALSE, to, from, bytes, 0, NULL, NULL);
-    return hd_cl_check(state->usm.clEnqueueMemcpyINTEL(queue, CL_FALSE, to, from, bytes, 0, NULL, NULL),
+    return hd_cl_check(hd_clEnqueueMemcpyINTEL(&state->usm, queue, CL_FALSE, to, from, bytes, 0, NULL, NULL),
                        "clEnqueueMemcpyINTEL");
 }

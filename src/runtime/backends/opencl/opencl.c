@@ -38,10 +38,20 @@ static const struct known_failure {
     {CL_SUCCESS, HD_ERROR_DRIVER, "an error", CHECK_DRIVER},
 };
 
-hd_status hd_cl_check(cl_int result, const char *call) {
-    if (result == CL_SUCCESS) return HD_OK;
+static const struct known_failure *find_failure(cl_int result) {
     const struct known_failure *failure = failures;
     while (failure->result != CL_SUCCESS && failure->result != result) failure++;
+    return failure;
+}
+
+const char *hd_cl_result_name(cl_int result) {
+    if (result == CL_SUCCESS) return "CL_SUCCESS";
+    return find_failure(result)->result == result ? find_failure(result)->name : NULL;
+}
+
+hd_status hd_cl_check(cl_int result, const char *call) {
+    if (result == CL_SUCCESS) return HD_OK;
+    const struct known_failure *failure = find_failure(result);
     return hd_fail(failure->status, "%s gave %s (%d); %s", call, failure->name, result, failure->cure);
 }
 

@@ -11,16 +11,20 @@ extern hd_opencl_driver hd_cl;
 // Turns a result code into a status and a message.
 hd_status hd_cl_check(cl_int result, const char *call);
 
+// NULL for a code that the back end has no advice on.
+const char *hd_cl_result_name(cl_int result);
+
 #define CL_CALL(function, ...) hd_cl_check(hd_cl.function(__VA_ARGS__), #function)
 
 // For the calls that give an object, and their result through a last parameter.
-#define CL_MAKE_WITH(table, object, function, ...)        \
-    ({                                                    \
-        cl_int made_ = CL_SUCCESS;                        \
-        (object) = (table).function(__VA_ARGS__, &made_); \
-        hd_cl_check(made_, #function);                    \
+#define CL_MAKE_WITH(callee, object, function, ...) \
+    ({                                              \
+        cl_int made_ = CL_SUCCESS;                  \
+        (object) = (callee)(__VA_ARGS__, &made_);   \
+        hd_cl_check(made_, #function);              \
     })
-#define CL_MAKE(object, function, ...) CL_MAKE_WITH(hd_cl, object, function, __VA_ARGS__)
+#define CL_MAKE(object, function, ...) CL_MAKE_WITH(hd_cl.function, object, function, __VA_ARGS__)
+#define USM_MAKE(state, object, function, ...) CL_MAKE_WITH(hd_##function, object, function, &(state)->usm, __VA_ARGS__)
 
 typedef struct {
     void **items;

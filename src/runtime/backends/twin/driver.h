@@ -2,6 +2,8 @@
 // no SDK is needed to build. tests/cuda and tests/hip compare them with the vendors' own.
 #pragma once
 
+#include "runtime/parameters.h"
+
 #include <stdbool.h>
 #include <stddef.h>
 
@@ -27,57 +29,62 @@
 // X(slot, CUDA's name, its symbol's suffix, HIP's name, is required, parameters). Each gives a result code. Handles and
 // device addresses are all `void *` here.
 #define HD_TWIN_FUNCTIONS(X)                                                                                           \
-    X(init, cuInit, "", hipInit, true, (unsigned flags))                                                               \
-    X(get_version, cuDriverGetVersion, "", hipRuntimeGetVersion, true, (int *version))                                 \
-    X(count_devices, cuDeviceGetCount, "", hipGetDeviceCount, true, (int *count))                                      \
-    X(get_device, cuDeviceGet, "", hipDeviceGet, true, (int *device, int ordinal))                                     \
-    X(get_name, cuDeviceGetName, "", hipDeviceGetName, true, (char *name, int capacity, int device))                   \
-    X(get_memory, cuDeviceTotalMem, "_v2", hipDeviceTotalMem, true, (size_t *bytes, int device))                       \
-    X(get_attribute, cuDeviceGetAttribute, "", hipDeviceGetAttribute, true, (int *value, int attribute, int device))   \
-    X(wait_for_device, cuCtxSynchronize, "", hipDeviceSynchronize, true, (void))                                       \
+    X(init, cuInit, "", hipInit, true, ((unsigned, flags)))                                                            \
+    X(get_version, cuDriverGetVersion, "", hipRuntimeGetVersion, true, ((int *, version)))                             \
+    X(count_devices, cuDeviceGetCount, "", hipGetDeviceCount, true, ((int *, count)))                                  \
+    X(get_device, cuDeviceGet, "", hipDeviceGet, true, ((int *, device), (int, ordinal)))                              \
+    X(get_name, cuDeviceGetName, "", hipDeviceGetName, true, ((char *, name), (int, capacity), (int, device)))         \
+    X(get_memory, cuDeviceTotalMem, "_v2", hipDeviceTotalMem, true, ((size_t *, bytes), (int, device)))                \
+    X(get_attribute, cuDeviceGetAttribute, "", hipDeviceGetAttribute, true,                                            \
+      ((int *, value), (int, attribute), (int, device)))                                                               \
+    X(wait_for_device, cuCtxSynchronize, "", hipDeviceSynchronize, true, ())                                           \
     X(get_function, cuModuleGetFunction, "", hipModuleGetFunction, true,                                               \
-      (void **function, void *module, const char *name))                                                               \
+      ((void **, function), (void *, module), (const char *, name)))                                                   \
     X(get_function_attribute, cuFuncGetAttribute, "", hipFuncGetAttribute, false,                                      \
-      (int *value, int attribute, void *function))                                                                     \
+      ((int *, value), (int, attribute), (void *, function)))                                                          \
     X(count_resident_groups, cuOccupancyMaxActiveBlocksPerMultiprocessor, "",                                          \
       hipModuleOccupancyMaxActiveBlocksPerMultiprocessor, false,                                                       \
-      (int *groups, void *function, int threads, size_t shared_bytes))                                                 \
-    X(unload_module, cuModuleUnload, "", hipModuleUnload, true, (void *module))                                        \
-    X(get_free_memory, cuMemGetInfo, "_v2", hipMemGetInfo, true, (size_t *free_bytes, size_t *total_bytes))            \
-    X(allocate, cuMemAlloc, "_v2", hipMalloc, true, (void **memory, size_t bytes))                                     \
-    X(allocate_managed, cuMemAllocManaged, "", hipMallocManaged, false, (void **memory, size_t bytes, unsigned flags)) \
-    X(release, cuMemFree, "_v2", hipFree, true, (void *memory))                                                        \
-    X(allocate_host, cuMemHostAlloc, "", hipHostMalloc, true, (void **memory, size_t bytes, unsigned flags))           \
-    X(release_host, cuMemFreeHost, "", hipHostFree, true, (void *memory))                                              \
-    X(pin, cuMemHostRegister, "_v2", hipHostRegister, false, (void *memory, size_t bytes, unsigned flags))             \
-    X(unpin, cuMemHostUnregister, "", hipHostUnregister, false, (void *memory))                                        \
+      ((int *, groups), (void *, function), (int, threads), (size_t, shared_bytes)))                                   \
+    X(unload_module, cuModuleUnload, "", hipModuleUnload, true, ((void *, module)))                                    \
+    X(get_free_memory, cuMemGetInfo, "_v2", hipMemGetInfo, true, ((size_t *, free_bytes), (size_t *, total_bytes)))    \
+    X(allocate, cuMemAlloc, "_v2", hipMalloc, true, ((void **, memory), (size_t, bytes)))                              \
+    X(allocate_managed, cuMemAllocManaged, "", hipMallocManaged, false,                                                \
+      ((void **, memory), (size_t, bytes), (unsigned, flags)))                                                         \
+    X(release, cuMemFree, "_v2", hipFree, true, ((void *, memory)))                                                    \
+    X(allocate_host, cuMemHostAlloc, "", hipHostMalloc, true, ((void **, memory), (size_t, bytes), (unsigned, flags))) \
+    X(release_host, cuMemFreeHost, "", hipHostFree, true, ((void *, memory)))                                          \
+    X(pin, cuMemHostRegister, "_v2", hipHostRegister, false, ((void *, memory), (size_t, bytes), (unsigned, flags)))   \
+    X(unpin, cuMemHostUnregister, "", hipHostUnregister, false, ((void *, memory)))                                    \
     X(get_device_address, cuMemHostGetDevicePointer, "_v2", hipHostGetDevicePointer, false,                            \
-      (void **address, void *memory, unsigned flags))                                                                  \
+      ((void **, address), (void *, memory), (unsigned, flags)))                                                       \
     X(launch, cuLaunchKernel, "", hipModuleLaunchKernel, true,                                                         \
-      (void *function, unsigned grid_x, unsigned grid_y, unsigned grid_z, unsigned group_x, unsigned group_y,          \
-       unsigned group_z, unsigned shared_bytes, void *stream, void **parameters, void **extra))                        \
-    X(create_stream, cuStreamCreate, "", hipStreamCreateWithFlags, true, (void **stream, unsigned flags))              \
-    X(wait_for_stream, cuStreamSynchronize, "", hipStreamSynchronize, true, (void *stream))                            \
-    X(hold_stream, cuStreamWaitEvent, "", hipStreamWaitEvent, true, (void *stream, void *event, unsigned flags))       \
-    X(destroy_stream, cuStreamDestroy, "_v2", hipStreamDestroy, true, (void *stream))                                  \
-    X(create_event, cuEventCreate, "", hipEventCreateWithFlags, true, (void **event, unsigned flags))                  \
-    X(record_event, cuEventRecord, "", hipEventRecord, true, (void *event, void *stream))                              \
-    X(query_event, cuEventQuery, "", hipEventQuery, true, (void *event))                                               \
-    X(wait_for_event, cuEventSynchronize, "", hipEventSynchronize, true, (void *event))                                \
-    X(time_events, cuEventElapsedTime, "", hipEventElapsedTime, false, (float *milliseconds, void *start, void *end))  \
-    X(destroy_event, cuEventDestroy, "_v2", hipEventDestroy, true, (void *event))                                      \
-    X(create_graph, cuGraphCreate, "", hipGraphCreate, false, (void **graph, unsigned flags))                          \
+      ((void *, function), (unsigned, grid_x), (unsigned, grid_y), (unsigned, grid_z), (unsigned, group_x),            \
+       (unsigned, group_y), (unsigned, group_z), (unsigned, shared_bytes), (void *, stream), (void **, parameters),    \
+       (void **, extra)))                                                                                              \
+    X(create_stream, cuStreamCreate, "", hipStreamCreateWithFlags, true, ((void **, stream), (unsigned, flags)))       \
+    X(wait_for_stream, cuStreamSynchronize, "", hipStreamSynchronize, true, ((void *, stream)))                        \
+    X(hold_stream, cuStreamWaitEvent, "", hipStreamWaitEvent, true,                                                    \
+      ((void *, stream), (void *, event), (unsigned, flags)))                                                          \
+    X(destroy_stream, cuStreamDestroy, "_v2", hipStreamDestroy, true, ((void *, stream)))                              \
+    X(create_event, cuEventCreate, "", hipEventCreateWithFlags, true, ((void **, event), (unsigned, flags)))           \
+    X(record_event, cuEventRecord, "", hipEventRecord, true, ((void *, event), (void *, stream)))                      \
+    X(query_event, cuEventQuery, "", hipEventQuery, true, ((void *, event)))                                           \
+    X(wait_for_event, cuEventSynchronize, "", hipEventSynchronize, true, ((void *, event)))                            \
+    X(time_events, cuEventElapsedTime, "", hipEventElapsedTime, false,                                                 \
+      ((float *, milliseconds), (void *, start), (void *, end)))                                                       \
+    X(destroy_event, cuEventDestroy, "_v2", hipEventDestroy, true, ((void *, event)))                                  \
+    X(create_graph, cuGraphCreate, "", hipGraphCreate, false, ((void **, graph), (unsigned, flags)))                   \
     X(instantiate_graph, cuGraphInstantiateWithFlags, "", hipGraphInstantiateWithFlags, false,                         \
-      (void **executable, void *graph, unsigned long long flags))                                                      \
-    X(launch_graph, cuGraphLaunch, "", hipGraphLaunch, false, (void *executable, void *stream))                        \
-    X(destroy_executable, cuGraphExecDestroy, "", hipGraphExecDestroy, false, (void *executable))                      \
-    X(destroy_graph, cuGraphDestroy, "", hipGraphDestroy, false, (void *graph))
+      ((void **, executable), (void *, graph), (unsigned long long, flags)))                                           \
+    X(launch_graph, cuGraphLaunch, "", hipGraphLaunch, false, ((void *, executable), (void *, stream)))                \
+    X(destroy_executable, cuGraphExecDestroy, "", hipGraphExecDestroy, false, ((void *, executable)))                  \
+    X(destroy_graph, cuGraphDestroy, "", hipGraphDestroy, false, ((void *, graph)))
 // clang-format on
 
 #define HD_TWIN_ENUMERATOR(name, value, cuda, hip) HD_TWIN_##name = (value),
 enum { HD_TWIN_CONSTANTS(HD_TWIN_ENUMERATOR) };
 
-#define HD_TWIN_SLOT(slot, cuda, suffix, hip, is_required, parameters) int(*slot) parameters;
+#define HD_TWIN_SLOT(slot, cuda, suffix, hip, is_required, parameters) int(*slot) HD_PARAMETERS parameters;
 typedef struct {
     HD_TWIN_FUNCTIONS(HD_TWIN_SLOT)
 } hd_twin_driver;

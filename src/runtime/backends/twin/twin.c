@@ -2,6 +2,7 @@
 
 #include "runtime/backends/grid.h"
 #include "runtime/backends/twin/calls.h"
+#include "runtime/trace/trace.h"
 
 #include <stdio.h>
 #include <stdlib.h>
@@ -53,6 +54,7 @@ hd_status hd_twin_discover(hd_vendor *vendor, void *library, const hd_symbol *ow
         hd_bind_symbols(library, vendor->symbols, sizeof vendor->calls / sizeof(void *), &vendor->calls);
     if (!missing) missing = hd_bind_symbols(library, own_symbols, own_count, own_calls);
     if (missing) return hd_twin_fail_missing(vendor, missing);
+    if (hd_trace_wants_details_()) vendor->trace_calls(&vendor->calls, own_calls);
     TRY(QUERY(vendor, init, 0));
     TRY(QUERY(vendor, get_version, &vendor->version));
 

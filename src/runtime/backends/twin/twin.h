@@ -46,6 +46,8 @@ struct hd_vendor {
         int compute_units, group_size, local_memory, concurrent_managed_access;
     } attributes;
 
+    void (*trace_calls)(hd_twin_driver *calls, void *own_calls); // puts wrappers into the two tables
+
     // Those that give an int give a result code.
     const char *(*error_name)(int result); // these two may give NULL
     const char *(*error_text)(int result);
