@@ -54,8 +54,10 @@ static double time_between_events(long steps) {
 
 static double time_kernels(long turns) {
     long steps = 1000;
-    time_between_events(steps);
-    while (time_between_events(steps) * 1e9 < LEAST_KERNEL_NS) steps += steps / 4;
+    for (int long_runs = 0; long_runs < 5;) { // one may only have been disturbed
+        long_runs++;
+        if (time_between_events(steps) * 1e9 < LEAST_KERNEL_NS) steps += steps / 4, long_runs = 0;
+    }
     double *times = calloc((size_t)turns, sizeof *times);
     for (long i = 0; i < turns; i++) times[i] = time_between_events(steps);
     double middle = median(times, (size_t)turns);

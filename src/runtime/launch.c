@@ -87,27 +87,25 @@ static hd_status submit(const begun_launch *launch, bool is_checked) {
     return hd_prefix_error(status, "cannot launch kernel '%s' on %s", signature->name, device->id);
 }
 
-static inline hd_status queue_launch(const begun_launch *launch, bool is_checked) {
+// Neither is inlined, so that without a trace a launch pays only for the test between them.
+__attribute__((noinline)) static hd_status end_launch(bool is_checked) {
+    const begun_launch *launch = launch_at(--this_thread.depth);
     if (!launch->queue) return hd_fail_no_queue("hd_launch");
     TRY(hd_queue_begin(launch->queue));
     return hd_queue_end(launch->queue, submit(launch, is_checked));
 }
 
-__attribute__((noinline)) static hd_status trace_launch(const begun_launch *launch, bool is_checked) {
+__attribute__((noinline)) static hd_status end_in_trace(bool is_checked) {
+    const begun_launch *launch = launch_at(this_thread.depth - 1);
     const hd_signature *signature = launch->stub_calls == 1 ? hd_kernel_signature(launch->kernel) : NULL;
     hd_trace_begin_launch(launch->queue, &launch->shape, signature, this_thread.block.arguments);
-    hd_status status = queue_launch(launch, is_checked);
+    hd_status status = end_launch(is_checked);
     hd_trace_end_(&HD_RESULT_OF_CALL(status), NULL);
     return status;
 }
 
-static hd_status end_launch(bool is_checked) {
-    const begun_launch *launch = launch_at(--this_thread.depth);
-    return hd_is_tracing() ? trace_launch(launch, is_checked) : queue_launch(launch, is_checked);
-}
-
-hd_status hd_launch_end_(void) { return end_launch(false); }
-hd_status hd_launch_end_checked_(void) { return end_launch(true); }
+hd_status hd_launch_end_(void) { return hd_is_tracing() ? end_in_trace(false) : end_launch(false); }
+hd_status hd_launch_end_checked_(void) { return hd_is_tracing() ? end_in_trace(true) : end_launch(true); }
 
 static hd_status look_up(hd_queue *queue, void (*stub)(void), const char *call, const hd_function **function) {
     if (!queue) return hd_fail_no_queue(call);

@@ -7,7 +7,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-// X(field, its value in a record). The most common come first, since that shortens the mask.
+// X(field, its value in a record).
 #define NUMBERS(X)                                                                             \
     X(TIME, fold((uint64_t)event->time_ns - (uint64_t)context->time_ns))                       \
     X(DURATION, is_work(event) ? fold((uint64_t)event->end_ns - (uint64_t)event->time_ns) : 0) \
@@ -29,7 +29,8 @@
     X(COUNT, event->count)
 
 #define ENUMERATOR(field, value) field,
-enum { NUMBERS(ENUMERATOR) NUMBER_COUNT, TEXT_COUNT = 4 };
+enum { NUMBERS(ENUMERATOR) NUMBER_COUNT, TEXT_COUNT = 4, HEAD_BYTES = sizeof(uint32_t) };
+_Static_assert(CHAR_BIT + TEXT_COUNT + NUMBER_COUNT <= CHAR_BIT * HEAD_BYTES, "the kind and the mask share a word");
 
 static bool is_work(const hd_trace_event *event) {
     return event->kind == HD_TRACE_KERNEL || event->kind == HD_TRACE_COPY || event->kind == HD_TRACE_FILL;
@@ -39,7 +40,9 @@ static bool is_work(const hd_trace_event *event) {
 static uint64_t fold(uint64_t difference) { return difference << 1 ^ -(difference >> 63); }
 static uint64_t unfold(uint64_t folded) { return folded >> 1 ^ -(folded & 1); }
 
-static unsigned char *put_number(unsigned char *to, uint64_t number) {
+static inline unsigned char *put_number(unsigned char *to, uint64_t number, uint32_t *mask, int bit) {
+    if (!number) return to;
+    *mask |= 1U << bit;
     for (; number >= 0x80; number >>= 7) *to++ = (unsigned char)(number | 0x80);
     *to++ = (unsigned char)number;
     return to;
@@ -53,33 +56,35 @@ static const unsigned char *get_number(const unsigned char *from, const unsigned
     return NULL;
 }
 
+// This is on the program's time, so each field has its own test, which the processor can predict.
 unsigned char *hd_spool_encode(hd_spool_context *context, const hd_trace_event *event, unsigned char *to) {
-#define VALUE(field, value) value,
-    const uint64_t numbers[] = {NUMBERS(VALUE)};
-    const char *texts[TEXT_COUNT] = {event->name, event->kernel, event->text, event->device};
+    unsigned char *head = to;
     uint32_t mask = 0;
-    for (int i = 0; i < TEXT_COUNT; i++) mask |= (uint32_t)(texts[i] != NULL) << i;
-    for (int i = 0; i < NUMBER_COUNT; i++) mask |= (uint32_t)(numbers[i] != 0) << (TEXT_COUNT + i);
-
-    *to++ = (unsigned char)event->kind;
-    to = put_number(to, mask);
-    for (uint32_t left = mask >> TEXT_COUNT; left; left &= left - 1) to = put_number(to, numbers[__builtin_ctz(left)]);
+    to += HEAD_BYTES;
+#define PUT_NUMBER(field, value) to = put_number(to, value, &mask, TEXT_COUNT + (field));
+    NUMBERS(PUT_NUMBER)
+    const char *texts[TEXT_COUNT] = {event->name, event->kernel, event->text, event->device};
     for (int i = 0; i < TEXT_COUNT; i++) {
         if (!texts[i]) continue;
+        mask |= 1U << i;
         to = mempcpy(to, texts[i], strnlen(texts[i], HD_LONGEST_TRACE_TEXT));
         *to++ = '\0';
     }
+    memcpy(head, &(uint32_t){event->kind | mask << CHAR_BIT}, HEAD_BYTES);
     *context = (hd_spool_context){event->time_ns, event->thread};
     return to;
 }
 
 const unsigned char *hd_spool_decode(hd_spool_context *context, const unsigned char *from, const unsigned char *end,
                                      hd_trace_event *event) {
-    uint64_t mask = 0, numbers[NUMBER_COUNT] = {0};
+    uint64_t numbers[NUMBER_COUNT] = {0};
     const char *texts[TEXT_COUNT] = {0};
-    if (from >= end || *from > HD_TRACE_LOST) return NULL;
+    if (end - from < HEAD_BYTES || *from > HD_TRACE_LOST) return NULL;
     hd_trace_kind kind = *from;
-    from = get_number(from + 1, end, &mask);
+    uint32_t mask;
+    memcpy(&mask, from, HEAD_BYTES);
+    mask >>= CHAR_BIT;
+    from += HEAD_BYTES;
     for (int i = 0; i < NUMBER_COUNT && from; i++)
         if (mask >> (TEXT_COUNT + i) & 1) from = get_number(from, end, &numbers[i]);
     for (int i = 0; i < TEXT_COUNT && from; i++) {

@@ -118,6 +118,8 @@ test_an_installed_tree_can_move() {
     succeeds ldd a.out
     says "$PWD/second/lib"
     succeeds second/bin/heddle devices
+    succeeds second/bin/heddle trace ./a.out
+    says hd_launch
 }
 
 # damage FILE OFFSET BYTES: overwrites the container from that offset on.

@@ -116,4 +116,12 @@ test_the_library_is_found_in_each_layout() {
     finds venv/lib/python3.13/site-packages/nvidia/cu13/lib/libcupti.so.13 "PATH=$root/venv/bin:$path"
 }
 
+test_the_cupti_that_a_program_has_loaded_comes_first() {
+    mkdir toolkit own && cp "$cupti" toolkit && cp "$cupti" own
+    succeeds env -u HEDDLE_CUPTI STAND_IN_CUPTI_LOG=1 "CUDA_HOME=$PWD/toolkit" ASAN_OPTIONS=verify_asan_link_order=0 \
+        heddle trace env LD_PRELOAD=own/libcupti.so.13 "$foreign"
+    says "CUPTI is $(realpath own)" "void scale<float>"
+    lacks toolkit/
+}
+
 run_tests "$@"
