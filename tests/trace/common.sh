@@ -2,6 +2,7 @@
 # shellcheck source=tests/harness.sh
 source "$(dirname "$0")/../harness.sh"
 unset HEDDLE_{SUBSCRIBERS,CUPTI} {CUDA,NVTX}_INJECTION64_PATH {OMPI_COMM_WORLD,PMI}_{RANK,SIZE} SLURM_PROCID
+# shellcheck disable=SC2034 # for the scripts
 scenarios=$PROGRAMS/${SCENARIOS:-trace_scenarios}
 
 # traces [FLAG...] COMMAND...: into t.json.
@@ -26,7 +27,10 @@ ends_with() {
 
 eventually() {
     local turn
-    for ((turn = 0; turn < 1200; turn++)); do "$@" && return || sleep 0.05; done
+    for ((turn = 0; turn < 1200; turn++)); do
+        if "$@"; then return; fi
+        sleep 0.05
+    done
     fail "'$*' never came true"
 }
 
