@@ -29,7 +29,8 @@
     X(COUNT, event->count)
 
 #define ENUMERATOR(field, value) field,
-enum { NUMBERS(ENUMERATOR) NUMBER_COUNT, TEXT_COUNT = 4, HEAD_BYTES = sizeof(uint32_t) };
+enum { NUMBERS(ENUMERATOR) NUMBER_COUNT };
+enum { TEXT_COUNT = 4, HEAD_BYTES = sizeof(uint32_t) };
 _Static_assert(CHAR_BIT + TEXT_COUNT + NUMBER_COUNT <= CHAR_BIT * HEAD_BYTES, "the kind and the mask share a word");
 
 static bool is_work(const hd_trace_event *event) {

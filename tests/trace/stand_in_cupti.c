@@ -19,7 +19,8 @@
 HD_CUPTI_FUNCTIONS(DECLARE)
 
 #define NUMBER(name, value) ID_##name = (value),
-enum { WATCHED_CALLS(NUMBER) MOST_IDS, MOST_KEPT = 4096, INVALID = 1, NO_MORE = 12, STREAM = 7 };
+enum { WATCHED_CALLS(NUMBER) };
+enum { MOST_IDS = 1024, MOST_KEPT = 4096, INVALID = 1, NO_MORE = 12, STREAM = 7 };
 
 typedef union {
     uint32_t kind;
@@ -72,7 +73,7 @@ int cuptiSubscribe(void **subscriber, hd_cupti_callback *given, void *user) {
 
 int cuptiGetCallbackName(uint32_t domain, uint32_t id, const char **name) {
 #define NAME(call, value) [value] = #call,
-    static const char *const names[] = {WATCHED_CALLS(NAME)};
+    static const char *const names[MOST_IDS] = {WATCHED_CALLS(NAME)};
     *name = domain == HD_CUPTI_CB_DOMAIN_DRIVER_API && id < MOST_IDS ? names[id] : NULL;
     return *name ? 0 : INVALID;
 }

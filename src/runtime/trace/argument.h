@@ -45,12 +45,11 @@ enum { HD_POINTER_CLASS = 5, HD_REAL_CLASS = 8 }; // of __builtin_classify_type;
     _Generic((value),                                                                                     \
         int: HD_SHOW_SIGNED, long: HD_SHOW_SIGNED, long long: HD_SHOW_SIGNED,                             \
         const char *: HD_SHOW_TEXT, hd_queue *: HD_SHOW_QUEUE,                                            \
-        default: HD_SHOW_SPACE * HD_IS_ENUM(value, hd_space, hd_status) +                                 \
-                 HD_SHOW_UNSIGNED * (__builtin_classify_type(value) < HD_POINTER_CLASS &&                 \
-                                     !HD_IS_ENUM(value, hd_space, hd_status)) +                           \
-                 HD_SHOW_POINTER * (__builtin_classify_type(value) == HD_POINTER_CLASS) +                 \
-                 HD_SHOW_REAL * (__builtin_classify_type(value) == HD_REAL_CLASS) +                       \
-                 HD_SHOW_STRUCT * (__builtin_classify_type(value) > HD_REAL_CLASS))
+        default: __builtin_choose_expr(HD_IS_ENUM(value, hd_space, hd_status), HD_SHOW_SPACE,             \
+                 __builtin_choose_expr(__builtin_classify_type(value) < HD_POINTER_CLASS, HD_SHOW_UNSIGNED, \
+                 __builtin_choose_expr(__builtin_classify_type(value) == HD_POINTER_CLASS, HD_SHOW_POINTER, \
+                 __builtin_choose_expr(__builtin_classify_type(value) == HD_REAL_CLASS, HD_SHOW_REAL,     \
+                                       HD_SHOW_STRUCT)))))
 #define HD_TYPE_OF(value) {HD_FORM_OF(value), sizeof(__typeof__(value))}
 
 #define HD_OUTPUT_OF(pointer)                                                                             \

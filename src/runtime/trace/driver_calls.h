@@ -28,4 +28,7 @@ static inline const char *muted_name_of_code(const char *(*name_of)(int), const 
 #define HD_DEFINE_WRAPPER(result, untraced, slot, name, parameters) \
     static result traced_##slot HD_PARAMETERS parameters { return HD_DRIVER_CALL(name, (untraced).slot, parameters); }
 
-#define HD_INSTALL_WRAPPER(table, slot) (table)->slot = (table)->slot ? traced_##slot : NULL;
+// An optional function that the driver lacks stays NULL.
+static inline void *hd_wrapper_for(const void *original, void *wrapper) { return original ? wrapper : NULL; }
+
+#define HD_INSTALL_WRAPPER(table, slot) (table)->slot = hd_wrapper_for((table)->slot, traced_##slot);

@@ -28,12 +28,12 @@ static void note_tools_version(uint32_t version) { (void)version; }
 static const void *get_export_table(uint32_t which) {
     static const struct {
         size_t bytes;
-        __typeof__(get_function_table) *get_function_table;
+        int (*get_function_table)(unsigned, any_function ***, unsigned *);
     } callbacks = {sizeof callbacks, get_function_table};
     static const struct {
         size_t bytes;
         uint32_t version, reserved;
-        __typeof__(note_tools_version) *note_tools_version;
+        void (*note_tools_version)(uint32_t);
     } version = {sizeof version, VERSION, 0, note_tools_version};
     if (which == CALLBACKS_TABLE) return &callbacks;
     return which == VERSION_TABLE ? &version : NULL;
@@ -43,7 +43,7 @@ static void attach_tool(void) {
     const char *path = secure_getenv("NVTX_INJECTION64_PATH");
     void *library = path && *path ? dlopen(path, RTLD_LAZY) : NULL;
     if (!library) return;
-    int (*attach)(__typeof__(get_export_table) *) = (__typeof__(attach))dlsym(library, "InitializeInjectionNvtx2");
+    int (*attach)(const void *(*)(uint32_t)) = dlsym(library, "InitializeInjectionNvtx2");
     if (!attach || !attach(get_export_table)) functions[CORE][RANGE_PUSH_A] = functions[CORE][RANGE_POP] = NULL;
 }
 

@@ -24,7 +24,7 @@ static uint64_t unsigned_at(const void *place, unsigned bytes) {
 }
 
 static int64_t signed_at(const void *place, unsigned bytes) {
-    unsigned unused = 64 - 8 * bytes;
+    unsigned unused = (64 - 8 * bytes) % 64;
     return (int64_t)(unsigned_at(place, bytes) << unused) >> unused;
 }
 

@@ -54,7 +54,7 @@ static const char *load(const char *path) {
     void *library = dlopen(path, RTLD_NOW | RTLD_LOCAL);
     if (!library) return dlerror();
     if (is_loaded(library)) return NULL;
-    __typeof__(hd_subscribe) *subscribe = (__typeof__(subscribe))dlsym(library, "hd_subscribe");
+    bool (*subscribe)(unsigned, hd_subscriber *) = dlsym(library, "hd_subscribe");
     if (!subscribe) return "it does not define hd_subscribe";
     hd_subscriber wishes = {0};
     if (!subscribe(HD_TRACE_VERSION, &wishes)) return NULL;

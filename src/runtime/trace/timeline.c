@@ -151,8 +151,8 @@ static timeline *find_or_add(hd_device *device, void *stream) {
     static pthread_once_t once = PTHREAD_ONCE_INIT;
     pthread_once(&once, watch_process);
     pthread_mutex_lock(&list_lock);
-    timeline *line = find_locked(device, stream);
-    if (!line && (line = malloc(sizeof *line))) {
+    timeline *known = find_locked(device, stream), *line = known ?: malloc(sizeof *line);
+    if (line && !known) {
         *line = (timeline){.device = device, .stream = stream, .lock = PTHREAD_MUTEX_INITIALIZER};
         STAILQ_INIT(&line->pending);
         LIST_INSERT_HEAD(&timelines, line, link);

@@ -68,11 +68,12 @@ static void begin(thread *on, const hd_trace_event *event) {
 static void write_lines(void) {
     fflush(lines);
     fwrite(lines_text, 1, lines_bytes, stderr);
-    rewind(lines);
+    fseek(lines, 0, SEEK_SET);
 }
 
 static void end(thread *on, const hd_trace_event *event) {
-    if (!on->depth || --on->depth >= MOST_DEPTH) return;
+    if (!on->depth) return;
+    if (--on->depth >= MOST_DEPTH) return;
     if (line_owner != on) {
         start_line(on);
         fputs("... ", lines);

@@ -49,7 +49,7 @@ bool can_write(const char *path) {
     output trial;
     if (!open_output(path, &trial)) return false;
     fclose(trial.stream);
-    unlink(trial.draft);
+    if (trial.draft) unlink(trial.draft);
     release(&trial);
     return true;
 }

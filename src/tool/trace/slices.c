@@ -33,7 +33,7 @@ typedef struct {
     uint64_t depth;
 } owner;
 
-static const trace_sink *const *sinks;
+static const trace_sink *const *listeners;
 static int64_t trace_start_ns, trace_end_ns;
 static unsigned track_count;
 
@@ -42,8 +42,8 @@ static void *owners;
 static kept_event *unsorted[SORTED_WORK];
 static size_t unsorted_count;
 
-#define TELL(slot, ...)                                        \
-    for (const trace_sink *const *each = sinks; *each; each++) \
+#define TELL(slot, ...)                                            \
+    for (const trace_sink *const *each = listeners; *each; each++) \
         if ((*each)->slot) (*each)->slot(__VA_ARGS__)
 
 static int64_t in_trace(int64_t time_ns) { return time_ns > trace_start_ns ? time_ns - trace_start_ns : 0; }
@@ -128,7 +128,8 @@ static void begin_span(const hd_trace_event *event) {
 
 // A forked child may end a region that its parent began. `end` is NULL for a span that has none.
 static void end_span(owner *thread, const hd_trace_event *end) {
-    if (!thread->depth || --thread->depth >= MOST_DEPTH) return;
+    if (!thread->depth) return;
+    if (--thread->depth >= MOST_DEPTH) return;
     kept_event *begun = thread->innermost;
     thread->innermost = begun->outer;
     slice span = slice_of(&begun->event, end ? end->time_ns : trace_end_ns);
@@ -229,8 +230,8 @@ static void slice_spool(spool *from, int id) {
     free(name);
 }
 
-void slice_spools(spool_folder *folder, const trace_sink *const *given, int64_t start_ns, int64_t end_ns) {
-    sinks = given;
+void slice_spools(spool_folder *folder, const trace_sink *const *sinks, int64_t start_ns, int64_t end_ns) {
+    listeners = sinks;
     trace_start_ns = start_ns;
     trace_end_ns = end_ns;
     for (size_t i = 0; i < folder->count; i++) {

@@ -72,7 +72,7 @@ static bool tell_kernel(const hd_cupti_kernel *kernel) {
     queuing_call call = find_queuing_call(kernel->correlation);
     hd_trace_event work = {HD_TRACE_KERNEL, .name = kernel->name ?: "", .stream = kernel->stream};
     char name[LONGEST_NAME];
-    if (call.is_heddles) work.name = name_of_entry(work.name, name);
+    if (call.is_heddles && kernel->name) work.name = name_of_entry(kernel->name, name);
     bool has_range = call.range[1]; // a graph's kernels have none
     for (int d = 0; d < 3; d++) {
         work.range[d] = has_range ? call.range[d] : (uint64_t)kernel->groups[d] * (uint64_t)kernel->group[d];

@@ -89,7 +89,7 @@ static bool matches(const char *pattern, const char *name) { return fnmatch(patt
 
 int watch_calls(void) {
     void *driver = dlopen("libcuda.so.1", RTLD_LAZY | RTLD_NOLOAD), *subscriber;
-    if (driver) get_error_name = (__typeof__(get_error_name))dlsym(driver, "cuGetErrorName");
+    if (driver) get_error_name = dlsym(driver, "cuGetErrorName");
     int result = cupti.cuptiSubscribe(&subscriber, on_call, NULL);
     for (uint32_t id = 1; id < MOST_CALLS && result == HD_CUPTI_SUCCESS; id++) {
         const char *name = NULL;

@@ -40,15 +40,14 @@ static bool look_at(const char *path, acceptor *accept) {
 
 // In the folder above the program's, and then above the one that it links to.
 static bool look_beside(const char *program, acceptor *accept) {
-    const char *folders = getenv("PATH") ?: "";
-    for (size_t length; *folders; folders += length + (folders[length] == ':')) {
-        length = strcspn(folders, ":");
-        char path[PATH_MAX], target[PATH_MAX];
-        snprintf(path, sizeof path, "%.*s/%s", (int)length, folders, program);
-        if (length && access(path, X_OK) == 0 && realpath(path, target))
-            return look_in(dirname(dirname(path)), accept) || look_in(dirname(dirname(target)), accept);
+    char *folders = strdup(getenv("PATH") ?: ""), path[PATH_MAX], target[PATH_MAX];
+    bool is_found = false;
+    for (char *rest = folders, *folder; !is_found && (folder = strsep(&rest, ":"));) {
+        snprintf(path, sizeof path, "%s/%s", folder, program);
+        is_found = *folder && access(path, X_OK) == 0 && realpath(path, target);
     }
-    return false;
+    free(folders);
+    return is_found && (look_in(dirname(dirname(path)), accept) || look_in(dirname(dirname(target)), accept));
 }
 
 static int note_if_cupti(struct dl_phdr_info *library, size_t bytes, void *path) {
