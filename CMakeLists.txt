@@ -1,11 +1,16 @@
-cmake_minimum_required(VERSION 3.20)
+cmake_minimum_required(VERSION 3.16...3.20)
+
+if(NOT CMAKE_CURRENT_SOURCE_DIR STREQUAL CMAKE_SOURCE_DIR)
+    include(cmake/Embedded.cmake)
+    return()
+endif()
 
 file(STRINGS include/heddle/version.h version_line REGEX "define HD_VERSION")
 string(REGEX MATCH "[0-9]+" version_number "${version_line}")
 math(EXPR major "${version_number} / 10000")
 math(EXPR minor "${version_number} / 100 % 100")
 math(EXPR patch "${version_number} % 100")
-project(Heddle VERSION ${major}.${minor}.${patch} LANGUAGES C)
+project(Heddle VERSION ${major}.${minor}.${patch} LANGUAGES C DESCRIPTION "Single-source parallel programming for plain C")
 
 option(HEDDLE_TESTS "Build the tests, examples and benchmarks" OFF)
 option(HEDDLE_WERROR "Treat warnings as errors" OFF)
@@ -15,6 +20,7 @@ if(NOT CMAKE_BUILD_TYPE)
     set(CMAKE_BUILD_TYPE RelWithDebInfo CACHE STRING "Build type" FORCE)
 endif()
 
+include(cmake/OlderCMake.cmake)
 include(cmake/Dependencies.cmake)
 
 set(CMAKE_C_STANDARD 17)
@@ -36,9 +42,12 @@ include_directories(include src)
 
 include(cmake/KernelPrograms.cmake)
 add_subdirectory(src)
+add_subdirectory(packaging)
 
 if(HEDDLE_TESTS)
     enable_testing()
+    find_package(MPI COMPONENTS C)
+    heddle_require(MPI_C_FOUND "MPI for its tests" libopenmpi-dev)
     add_subdirectory(examples)
     add_subdirectory(bench)
     add_subdirectory(tests)

@@ -2,6 +2,7 @@
 # Runs Heddle and its peers in turns, and prints each figure beside its target.
 # usage: run.sh BUILD_FOLDER [gpu] [cpu] [opencl] [tools] [gpu_groups] [cpu_groups] [gpu_math] [cpu_math]
 #                            [gpu_algorithms] [cpu_algorithms] [gpu_views] [cpu_views] [gpu_trace] [cpu_trace]
+#                            [gpu_applications] [cpu_applications] [ranks]
 # ROUNDS (default 3) sets the turns, and WORKS limits the kernels. Every figure is kept in BUILD_FOLDER/bench/results.tsv.
 set -euo pipefail
 here=$(cd "$(dirname "$0")" && pwd)
@@ -237,8 +238,71 @@ cpu_trace_turn() {
 
 bench_cpu_trace() { HEDDLE_DEVICE=cpu in_turns cpu_trace_turn; }
 
+export OMPI_ALLOW_RUN_AS_ROOT{,_CONFIRM}=1
+
+# rate WORK COMMAND...: an application's figure, if it finds its answer right.
+rate() { "${@:2}" </dev/null | awk -v work="$1" '$2 ~ /\/s$/ { print work "\t" $1 "\t" $2 }'; }
+
+# applications_turn SECTION "TWIN..." "NAME ARGUMENT..."...
+applications_turn() {
+    local job words twin
+    for job in "${@:3}"; do
+        read -ra words <<<"$job"
+        [[ -z ${WORKS:-} || " $WORKS " == *" ${words[0]} "* ]] || continue
+        record "$1" heddle rate "${words[0]}" "$build/examples/${words[0]}" "${words[@]:1}"
+        for twin in $2; do OMP_PROC_BIND=true record "$1" "$twin" rate "${words[0]}" "$out/${words[0]}_$twin" "${words[@]:1}"; done
+    done
+}
+
+bench_gpu_applications() {
+    has_gpu || return 0
+    local twins=
+    if has nvcc; then
+        twins=nvcc
+        nvcc -O3 -arch=native "$here/applications/heat3d.cu" -o "$out/heat3d_nvcc" &
+        nvcc -O3 -arch=native "$here/applications/conjugate_gradients.cu" -o "$out/conjugate_gradients_nvcc" &
+        nvcc -O3 -arch=native --use_fast_math "$here/applications/n_body.cu" -o "$out/n_body_nvcc"
+        wait
+    fi
+    HEDDLE_DEVICE=cuda in_turns applications_turn gpu_applications "$twins" "heat3d 512 500" "conjugate_gradients 256" "n_body 1056"
+}
+
+# openmp_twins NAME COMPILER
+openmp_twins() {
+    local flags=(-O3 -march=native -fopenmp -D_GNU_SOURCE "$here/peers/host_memory.c" -lm)
+    OMPI_CC=$2 MPICH_CC=$2 mpicc "$here/applications/heat3d.c" "${flags[@]}" -o "$out/heat3d_$1"
+    "$2" "$here/applications/conjugate_gradients.c" "${flags[@]}" -o "$out/conjugate_gradients_$1"
+    "$2" "$here/applications/n_body.c" "${flags[@]}" -ffast-math -o "$out/n_body_$1"
+}
+
+bench_cpu_applications() {
+    local twins=gcc jobs=("heat3d 256 100" "conjugate_gradients 128" "n_body 64")
+    (($(nproc) <= 4)) || jobs=("heat3d 512 50" "conjugate_gradients 192" "n_body 256")
+    openmp_twins gcc gcc
+    if has clang-22; then openmp_twins clang clang-22 && twins+=" clang"; fi
+    HEDDLE_DEVICE=cpu in_turns applications_turn cpu_applications "$twins" "${jobs[@]}"
+}
+
+# Each rank has one thread and a cube of 256^3 cells.
+weak_scaling() {
+    local most
+    most=$(nproc)
+    for count in 1 "$most"; do
+        HEDDLE_NUM_THREADS=1 OMP_NUM_THREADS=1 OMPI_MCA_rmaps_base_oversubscribe=1 PRTE_MCA_rmaps_default_mapping_policy=:oversubscribe \
+            rate "$count" mpirun -n "$count" --bind-to none "$1" 256 50 $((256 * count))
+    done | awk -v most="$most" '{ rates[NR] = $2 }
+        END { printf "one_rank\t%s\tGcells/s\nall_ranks\t%s\tGcells/s\nefficiency\t%.1f\t%%\n", rates[1], rates[2], 100 * rates[2] / rates[1] / most }'
+}
+
+ranks_turn() {
+    record ranks heddle weak_scaling "$build/examples/heat3d"
+    record ranks mpi weak_scaling "$out/heat3d_gcc"
+}
+
+bench_ranks() { openmp_twins gcc gcc && HEDDLE_DEVICE=cpu in_turns ranks_turn; }
+
 sections=(gpu cpu opencl tools gpu_groups cpu_groups gpu_math cpu_math gpu_algorithms cpu_algorithms gpu_views cpu_views
-    gpu_trace cpu_trace)
+    gpu_trace cpu_trace gpu_applications cpu_applications ranks)
 (($#)) || set -- "${sections[@]}"
 for section in "$@"; do
     [[ " ${sections[*]} " == *" $section "* ]] || { note "unknown section '$section'; the sections are ${sections[*]}" && exit 2; }

@@ -1,6 +1,8 @@
 # Generates the table of CUDA's driver calls from CUPTI's headers. Without them the table is empty, and traces show the
 # calls' names alone.
 
+include("${CMAKE_CURRENT_LIST_DIR}/OlderCMake.cmake")
+
 set(HEDDLE_CUPTI "" CACHE STRING "A CUDA toolkit's folder, or CUPTI's own, where heddle trace cannot find it; or OFF")
 
 # Under a toolkit, /usr, a conda environment, a virtual environment, or a folder of Python packages. pip keeps cuda.h
@@ -98,13 +100,12 @@ function(list_cuda_fields folder variable)
 endfunction()
 
 function(write_cuda_fields path includes table)
-    file(CONFIGURE OUTPUT "${path}" @ONLY CONTENT [[
-#include "trace/cupti/fields.h"
-@includes@
+    write_if_changed("${path}" "#include \"trace/cupti/fields.h\"
+${includes}
 const cuda_field *const cuda_fields[] = {NULL,
-@table@};
+${table}};
 const size_t cuda_field_lists = sizeof cuda_fields / sizeof *cuda_fields;
-]])
+")
 endfunction()
 
 # generate_cuda_fields(PATH HEDDLE_SOURCE_FOLDER): writes that C file, and sets `cupti_includes` for it.

@@ -15,7 +15,8 @@ function(kernel_objects variable)
         get_filename_component(source "${source}" ABSOLUTE)
         get_filename_component(name "${source}" NAME_WE)
         set(object "${CMAKE_CURRENT_BINARY_DIR}/${variable}.objects/${name}.o")
-        add_custom_command(OUTPUT "${object}" DEPFILE "${object}.d" VERBATIM
+        depend_through(on_headers "${object}.d")
+        add_custom_command(OUTPUT "${object}" ${on_headers} VERBATIM
                            DEPENDS "${source}" heddle_toolchain heddle-cc heddle-lower
                                    "${PROJECT_BINARY_DIR}/lib/heddle/device.bc"
                            COMMAND ${arg_LAUNCHER} "${HEDDLE_CC}" -O2 -g -fPIC ${heddle_flags} ${arg_FLAGS}

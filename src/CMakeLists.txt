@@ -33,7 +33,7 @@ function(publish_library target)
     set_target_properties(${target} PROPERTIES SUFFIX .so.0)
     add_custom_command(TARGET ${target} POST_BUILD WORKING_DIRECTORY "${CMAKE_LIBRARY_OUTPUT_DIRECTORY}" VERBATIM
                        COMMAND "${CMAKE_COMMAND}" -P "${PROJECT_SOURCE_DIR}/cmake/WriteLinkerScript.cmake")
-    install(TARGETS ${target} DESTINATION lib)
+    install(TARGETS ${target} DESTINATION lib COMPONENT runtime)
 endfunction()
 publish_library(heddle)
 
@@ -42,7 +42,7 @@ add_subdirectory(trace)
 set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS tool/trace/page.html)
 file(READ tool/trace/page.html page HEX)
 string(REGEX REPLACE "(..)" "0x\\1," page "${page}")
-file(CONFIGURE OUTPUT page_template.c CONTENT "const unsigned char page_template[] = {${page}0};\n")
+write_if_changed("${CMAKE_CURRENT_BINARY_DIR}/page_template.c" "const unsigned char page_template[] = {${page}0};\n")
 
 sources_in(sources tool)
 add_executable(heddle_tool ${sources} "${CMAKE_CURRENT_BINARY_DIR}/page_template.c")
@@ -76,7 +76,8 @@ set_target_properties(heddle-lower heddle-probe PROPERTIES RUNTIME_OUTPUT_DIRECT
 set(device_library "${PROJECT_BINARY_DIR}/lib/heddle/device.bc")
 set(parts "")
 function(device_part name source)
-    add_custom_command(OUTPUT ${name}.bc DEPENDS "${source}" DEPFILE ${name}.d VERBATIM
+    depend_through(on_headers ${name}.d)
+    add_custom_command(OUTPUT ${name}.bc DEPENDS "${source}" ${on_headers} VERBATIM
                        COMMAND "${HEDDLE_CLANG}" -std=c17 -O2 ${ARGN} -ffreestanding -ffp-contract=off
                                "-I${PROJECT_SOURCE_DIR}/include" "-I${CMAKE_CURRENT_SOURCE_DIR}" -D__HEDDLE__=1 -DHD_DEVICE_PASS=1
                                -Wall -Wextra -Werror -MD -MF ${name}.d -c -emit-llvm "${source}" -o ${name}.bc)
@@ -116,8 +117,9 @@ add_dependencies(heddle_toolchain heddle-cc heddle-lower heddle-probe heddle)
 
 add_subdirectory(algorithm)
 
-install(TARGETS heddle-cc heddle_tool DESTINATION bin)
-install(FILES "${CMAKE_LIBRARY_OUTPUT_DIRECTORY}/libheddle.so" DESTINATION lib)
-install(TARGETS heddle-lower heddle-probe DESTINATION libexec/heddle)
-install(FILES "${device_library}" DESTINATION lib/heddle)
-install(DIRECTORY "${PROJECT_SOURCE_DIR}/include" DESTINATION .)
+install(TARGETS heddle_tool DESTINATION bin COMPONENT tools)
+install(TARGETS heddle-cc DESTINATION bin COMPONENT compiler)
+install(FILES "${CMAKE_LIBRARY_OUTPUT_DIRECTORY}/libheddle.so" DESTINATION lib COMPONENT compiler)
+install(TARGETS heddle-lower heddle-probe DESTINATION libexec/heddle COMPONENT compiler)
+install(FILES "${device_library}" DESTINATION lib/heddle COMPONENT compiler)
+install(DIRECTORY "${PROJECT_SOURCE_DIR}/include" DESTINATION . COMPONENT compiler)

@@ -65,6 +65,8 @@ include(differential/differential.cmake)
 include(algorithm/algorithm.cmake)
 include(checked/checked.cmake)
 include(trace/trace.cmake)
+include(mpi/mpi.cmake)
+include(projects/projects.cmake)
 
 file(GLOB topics CONFIGURE_DEPENDS language/*.cmake)
 foreach(topic IN LISTS topics)

@@ -5,7 +5,8 @@ set -euo pipefail
 cd "$(dirname "$0")/.."
 flags=(-std=gnu17 -D_GNU_SOURCE -D__HEDDLE__ -Iinclude -Isrc -isystem "$(llvm-config-22 --includedir)" -fopenmp
     -Wall -Wextra -Wshadow -DFACTOR=2 -DHEDDLE_{CLANG,CLANG_VERSION,CUPTI,LLD,VERSION}'=""')
-skipped=(-regex '.*/\(header_agreement\|cupti_agreement\|nvtx_tool\)\.c') # unless there is a CUDA toolkit
+for folder in $(mpicc.openmpi --showme:incdirs); do flags+=(-isystem "$folder"); done
+skipped=(-regex '.*/\(header_agreement\|cupti_agreement\|nvtx_tool\|with_cublas\)\.c') # unless there is a CUDA toolkit
 if [[ -e /usr/local/cuda/include/cuda.h ]]; then
     flags+=(-isystem /usr/local/cuda/include)
     skipped=(-false)

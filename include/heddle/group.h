@@ -17,7 +17,7 @@
  */
 #ifdef HD_DEVICE_PASS
 #define HD_LOCAL static __attribute__((__loader_uninitialized__, __section__("heddle_local")))
-#define HD_GROUP_LIMIT(items) __attribute__((__annotate__("heddle_group_limit", (long long)(items))))
+#define HD_GROUP_LIMIT(items) __attribute__((annotate("heddle_group_limit", (long long)(items))))
 #else
 #define HD_LOCAL static
 #define HD_GROUP_LIMIT(items)

@@ -41,9 +41,9 @@ enum { HD_SUM_, HD_PRODUCT_, HD_MIN_, HD_MAX_, HD_SUM_ARRAY_, HD_ARGMIN_, HD_ARG
 enum { HD_NO_NUMBER_, HD_BOOLEAN_, HD_SIGNED_, HD_UNSIGNED_, HD_REAL_, HD_COMPLEX_ };
 
 #if defined(__HEDDLE__) && !defined(__cplusplus)
-/* A definition inherits its declaration's mark only if their texts differ. */
+/* A definition inherits its declaration's mark only if their texts differ. CUDA's headers make __annotate__ a macro. */
 #define HD_REDUCTION_(T, ...) \
-    __attribute__((__annotate__("heddle_reduction " #__VA_ARGS__, __VA_ARGS__))) __typeof__(T) *
+    __attribute__((annotate("heddle_reduction " #__VA_ARGS__, __VA_ARGS__))) __typeof__(T) *
 #else
 #define HD_REDUCTION_(T, ...) T *
 #endif

@@ -83,6 +83,12 @@ struct hd_backend {
     // Optional. The space and device of memory that the vendor's driver knows, or HD_PLAIN.
     hd_space (*locate)(const void *pointer, unsigned *ordinal);
 
+    // Optional. Lets the device's copies go straight to the other's memory, if the two are joined. It may be called
+    // often.
+    void (*connect)(hd_device *, hd_device *other);
+    // Optional. Runs the action, which makes no call of ours, while the driver takes the device for this thread's.
+    hd_status (*run_as_current)(hd_device *, void (*action)(void *context), void *context);
+
     hd_status (*copy)(hd_device *, void *stream, void *to, const void *from, size_t bytes);
     // Optional. With it, `copy` takes plain memory: it reads a source at once, and may leave a destination unfinished.
     // This finishes the copies to these bytes.

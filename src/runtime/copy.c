@@ -109,6 +109,12 @@ static bool is_at_hand(const hd_block *place, const hd_device *device) {
     return place->space == HD_HOST ? hd_is_known_to(place, device) : place->device == device;
 }
 
+static void connect_to_keeper(hd_device *device, const hd_block *place) {
+    hd_device *keeper = keeper_of(place);
+    if (keeper && keeper != device && keeper->backend == device->backend && device->backend->connect)
+        device->backend->connect(device, keeper);
+}
+
 static hd_status submit(hd_queue *queue, void *to, const void *from, size_t bytes, bool is_recorded) {
     if (!bytes) return HD_OK;
     copy_request copy = {to, from, bytes, hd_locate(to), hd_locate(from)};
@@ -120,6 +126,8 @@ static hd_status submit(hd_queue *queue, void *to, const void *from, size_t byte
                                      !is_at_hand(&copy.to_place, device) || !is_at_hand(&copy.from_place, device));
     if (is_out_of_reach(&copy.to_place, device) || is_out_of_reach(&copy.from_place, device))
         return copy_for_another_device(queue, &copy);
+    connect_to_keeper(device, &copy.to_place);
+    connect_to_keeper(device, &copy.from_place);
     if (hd_has_native_streams(device)) return copy_on_stream(queue, &copy);
     return device->backend->copy(device, queue->stream, to, from, bytes);
 }

@@ -73,6 +73,7 @@ const char *hd_status_name(hd_status status) {
     case HD_ERROR_FORKED: return "HD_ERROR_FORKED";
     case HD_ERROR_UNSUPPORTED: return "HD_ERROR_UNSUPPORTED";
     case HD_ERROR_ASSERTION: return "HD_ERROR_ASSERTION";
+    case HD_ERROR_RANKS: return "HD_ERROR_RANKS";
     }
     return "an unknown status";
 }

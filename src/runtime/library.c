@@ -79,3 +79,21 @@ hd_status hd_library_refuse_(hd_queue *queue, hd_status status, const char *form
     va_end(arguments);
     return record(queue, hd_restore_error(status, &reason));
 }
+
+hd_status hd_library_fail_(hd_status status, const char *format, ...) {
+    hd_message reason;
+    va_list arguments;
+    va_start(arguments, format);
+    vsnprintf(reason.text, sizeof reason.text, format, arguments);
+    va_end(arguments);
+    return hd_restore_error(status, &reason);
+}
+
+hd_status hd_library_keep_error_(hd_queue *queue, hd_status status) { return hd_queue_record(queue, status); }
+
+hd_status hd_library_run_as_current_(hd_queue *queue, void (*action)(void *context), void *context) {
+    hd_device *device = queue->device;
+    if (device->backend->run_as_current) return device->backend->run_as_current(device, action, context);
+    action(context);
+    return HD_OK;
+}

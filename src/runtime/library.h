@@ -8,6 +8,14 @@
 // Of the device's last level of cache, or 0 if that is not known.
 HD_API_ size_t hd_library_cache_bytes_(const hd_queue *queue);
 
+// For a call that goes on when its queue has an error, as a collective one must. The first sets the thread's error, and
+// the second also makes that the queue's, unless it has one.
+HD_API_ PRINTF_LIKE(2) hd_status hd_library_fail_(hd_status status, const char *format, ...);
+HD_API_ hd_status hd_library_keep_error_(hd_queue *queue, hd_status status);
+
+// Runs the action while the vendor's driver takes the queue's device for this thread's. It must not call Heddle.
+HD_API_ hd_status hd_library_run_as_current_(hd_queue *queue, void (*action)(void *context), void *context);
+
 // Bracket one call's launches and copies, so that no other thread's work comes between them. `end` is called only after
 // a `begin` that succeeded, and gives the queue's status. The arguments are for traces.
 HD_API_ hd_status hd_library_begin_(hd_queue *queue, const char *call, const hd_argument *arguments);

@@ -2,6 +2,7 @@
 
 #include "runtime/devices.h"
 #include "runtime/module.h"
+#include "runtime/ranks.h"
 #include "runtime/visibility.h"
 
 #include <limits.h>
@@ -82,17 +83,29 @@ static void search_among(search *state, unsigned type) {
     }
 }
 
+// The ranks of a machine take its usable GPUs of that back end in turn.
+static hd_device *take_turn(const search *state) {
+    hd_device *first = state->chosen, *usable[HD_MAX_DEVICES_PER_BACKEND] = {first};
+    unsigned rank = hd_read_local_rank().index, count = 1;
+    if (!rank || !first || !first->info.is_gpu || state->wanted.has_ordinal) return first;
+    hd_device_list *list = hd_devices(first->backend->family);
+    for (hd_device *device = first + 1; device < list->devices + list->count; device++)
+        if (device->info.is_gpu && !hd_hider_of_device(&state->visibility, device) && check_usable(device) == HD_OK)
+            usable[count++] = device;
+    return usable[rank % count];
+}
+
 // If no match can run every kernel, the last resort is taken, and the launches that it cannot serve say why.
 static hd_device *choose(search *state) {
     hd_message earlier;
     hd_save_error(&earlier);
     search_among(state, HD_TYPE_GPU);
     if (state->wanted.kind != HD_SELECT_GPU) search_among(state, HD_TYPE_CPU);
+    hd_device *best = state->chosen ?: state->last_resort, *chosen = take_turn(state) ?: best;
     hd_restore_error(HD_OK, &earlier);
 
     static atomic_flag has_warned = ATOMIC_FLAG_INIT;
-    hd_device *chosen = state->chosen ? state->chosen : state->last_resort;
-    if (chosen && chosen != state->first && !atomic_flag_test_and_set(&has_warned))
+    if (best && best != state->first && !atomic_flag_test_and_set(&has_warned))
         fprintf(stderr, "heddle: using %s instead of %s: %s. Setting HEDDLE_DEVICE=%s skips this check.\n", chosen->id,
                 state->first->id, state->first_refusal.text, chosen->id);
     return chosen;

@@ -22,4 +22,4 @@ target_link_libraries(trace_cupti PRIVATE heddle heddle_image Threads::Threads $
 target_link_options(trace_cupti PRIVATE LINKER:-z,nodelete)
 set_target_properties(trace_cupti PROPERTIES INSTALL_RPATH "$ORIGIN/.." BUILD_WITH_INSTALL_RPATH ON)
 
-install(TARGETS trace_recorder trace_cupti DESTINATION lib/heddle)
+install(TARGETS trace_recorder trace_cupti DESTINATION lib/heddle COMPONENT tools)

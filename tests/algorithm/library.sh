@@ -113,12 +113,14 @@ test_targets_come_from_cmake_or_else_the_environment() {
     targets_of
     says "CUDA=sm_50,sm_80 " "HIP=gfx90a,gfx942,gfx11-generic,gfx12-generic " "SPIRV=ON "
     HEDDLE_TARGET_CUDA=sm_75 HEDDLE_TARGET_AMD=gfx908 targets_of "-DHEDDLE_TARGET_CUDA=sm_86;sm_90" -DHEDDLE_TARGET_SPIRV=OFF
-    says "CUDA=sm_86,sm_90 " "HIP=gfx908 " "SPIRV=OFF "
+    says "CUDA=sm_86,sm_90 " "HIP=OFF " "AMD=gfx908 " "SPIRV=OFF "
+    refuses cmake -S "$TESTS/.." -B tree -DHEDDLE_TARGET_CUDA=sm80
+    says HEDDLE_TARGET_CUDA "'sm80'" sm_80
 }
 
 test_it_has_the_images_that_were_chosen() {
     local chosen
-    chosen=$(sed -n 's/^algorithm_targets_\(CUDA\|HIP\):INTERNAL=//p' "$BUILD/CMakeCache.txt" | grep -oE '(sm_|gfx)[-0-9a-z]+') ||
+    chosen=$(sed -n 's/^algorithm_targets:INTERNAL=//p' "$BUILD/CMakeCache.txt" | grep -oE '(sm_|gfx)[-0-9a-z]+') ||
         skip "the library is built for no GPU"
     succeeds heddle inspect "$BUILD/lib/libheddle_algorithm.so.0"
     # shellcheck disable=SC2086

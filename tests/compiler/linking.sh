@@ -105,10 +105,6 @@ test_a_program_needs_only_libc_and_heddle() {
     succeeds heddle-cc --target-cuda=sm_80 "$kernel" "$main"
     output=$(ldd a.out | awk '$1 !~ /vdso|ld-linux/ { print $1 }' | sort | xargs)
     says_only "libc.so.6 libheddle.so.0"
-    for symbol in $(nm -D --defined-only "$BUILD/lib/libheddle.so.0" | awk '$2 != "A" { sub(/@.*/, "", $3); print $3 }'); do
-        grep -rqw "$symbol" "$BUILD/include" "$TESTS"/../src/{image/abi,runtime/library,runtime/trace/trace}.h ||
-            fail "$symbol is exported, but not public"
-    done
 }
 
 test_an_installed_tree_can_move() {

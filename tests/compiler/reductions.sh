@@ -132,4 +132,9 @@ test_a_combining_function_only_computes() {
     rejected "int total; $(own 'int a;' '{ total += b->a; }')" "'total'"
 }
 
+test_a_reduction_compiles_after_cudas_macros() {
+    with_heddle sum.c <<<$'#define __annotate__(a)\nHD_KERNEL void count(HD_SUM(int) n) { *n += 1; }'
+    succeeds heddle-cc -c sum.c
+}
+
 run_tests "$@"

@@ -52,6 +52,13 @@ int twin_get_attribute(int *value, int attribute, int device) {
     return 0;
 }
 
+int cuCtxEnablePeerAccess(void *peer, unsigned flags) {
+    ENTER_GPU();
+    if (flags || !peer || peer == &levels[current_gpu()]) abort();
+    LOG("GPU %d reaches %td\n", current_gpu(), (int *)peer - levels);
+    return 0;
+}
+
 int cuCtxPushCurrent(void *context) {
     ENTER();
     if (depth == 4) abort();

@@ -56,6 +56,13 @@ int hipGetLastError(void) {
 int twin_get_version(int *version) { ANSWER(version, rocm_version()); }
 int hipGetDevice(int *ordinal) { ANSWER(ordinal, chosen_gpu); }
 
+int hipDeviceEnablePeerAccess(int peer, unsigned flags) {
+    ENTER_GPU();
+    if (flags || peer == current_gpu()) abort();
+    LOG("GPU %d reaches %d\n", current_gpu(), peer);
+    return 0;
+}
+
 int hipSetDevice(int ordinal) {
     ENTER();
     if (ordinal < 0 || ordinal >= gpu_count) return refuse(HD_HIP_INVALID_DEVICE);

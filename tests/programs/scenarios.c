@@ -239,6 +239,31 @@ static void wrap_other_stream(void) {
     hd_check(hd_queue_from_native(&wrapper, selector, native.stream));
 }
 
+// From the queue's device to the selector's and back, once by each queue.
+static void copy_between_devices(void) {
+    enum { COUNT = 3 << 20 };
+    hd_queue *other;
+    hd_check(hd_queue_create(&queue, NULL));
+    hd_check(hd_queue_create(&other, selector));
+    size_t bytes = COUNT * sizeof(int);
+    int *values = malloc(bytes), *here = hd_alloc(queue, HD_DEVICE, 2 * bytes),
+        *there = hd_alloc(other, HD_DEVICE, bytes);
+    for (int turn = 0; turn < 2; turn++) {
+        hd_queue *copier = turn ? other : queue;
+        for (int i = 0; i < COUNT; i++) values[i] = i + turn;
+        hd_copy(copier, here, values, bytes);
+        hd_copy(copier, there, here, bytes);
+        hd_copy(copier, here + COUNT, there, bytes);
+        hd_check(hd_wait(copier));
+        memset(values, 0, bytes);
+        hd_copy(copier, values, here + COUNT, bytes);
+        hd_check(hd_wait(copier));
+        for (int i = 0; i < COUNT; i++) EXPECT(values[i] == i + turn);
+    }
+    free(values), hd_free(queue, here), hd_free(other, there);
+    hd_queue_destroy(queue), hd_queue_destroy(other);
+}
+
 // The pool must give up what it holds before it reports that there is no memory.
 static void fill_the_device(void) {
     hd_check(hd_queue_create(&queue, selector));
@@ -278,6 +303,7 @@ int main(int argc, char **argv) {
                      SCENARIO(workers),
                      SCENARIO(carry_on),
                      SCENARIO(wrap_other_stream),
+                     SCENARIO(copy_between_devices),
                      SCENARIO(fill_the_device),
                      SCENARIO(replay),
                      SCENARIO(leave_graph_queued),

@@ -131,6 +131,17 @@ test_the_pool_yields_when_memory_runs_out() {
     says CUDA_ERROR_OUT_OF_MEMORY "0 MiB of the GPU's 2048 MiB are free"
 }
 
+test_gpus_copy_to_each_other_directly_where_they_can() {
+    export STAND_IN_GPUS=90,90 STAND_IN_LOG=1
+    succeeds "$portable" copy_between_devices cuda:1
+    says_times 1 "GPU 0 reaches 1"
+    says_times 1 "GPU 1 reaches 0"
+    STAND_IN_FAIL=cuCtxEnablePeerAccess:217 succeeds "$portable" copy_between_devices cuda:1
+    lacks reaches
+    succeeds "$portable" copy_between_devices cpu
+    lacks reaches
+}
+
 test_another_gpus_stream_is_refused() {
     STAND_IN_GPUS=90,90 refuses "$portable" wrap_other_stream cuda:1
     says "belongs to another GPU"

@@ -3,6 +3,7 @@
 
 #include "runtime/backends/cpu/threads.h"
 #include "runtime/backends/cpu/topology.h"
+#include "runtime/ranks.h"
 
 #include <ftw.h>
 #include <pthread.h>
@@ -50,6 +51,26 @@ TEST(the_tightest_quota_above_the_process_counts) {
     put("sys/fs/cgroup/cpu.max", "800000 100000\n");
     put("sys/fs/cgroup/jobs/cpu.max", "250000 100000\n");
     assert_int_equal(hd_cgroup_processors(root), 3);
+}
+
+TEST(the_launcher_is_the_first_ancestor_that_is_no_rank) {
+    new_tree();
+    put("proc/9/status", "Name:\tapp\nPPid:\t8\n");
+    put("proc/8/status", "Name:\twrapper.sh\nPPid:\t7\n");
+    put("proc/8/environ", "RANK=1");
+    put("proc/7/environ", "RANKS=4");
+    assert_int_equal(hd_ancestor_without(root, 9, "RANK"), 7);
+    assert_int_equal(hd_ancestor_without(root, 7, "RANK"), 0);
+}
+
+TEST(evenly_bound_ranks_fill_the_processors_once) {
+    for (unsigned all = 1; all <= 128; all++)
+        for (unsigned own = 1; own <= all; own++)
+            for (unsigned each = 1; each <= own && all % own == 0; each++)
+                assert_int_equal(hd_ranks_sharing(each * (all / own), own, all), each);
+    assert_int_equal(hd_ranks_sharing(3, 16, 32), 2);
+    assert_int_equal(hd_ranks_sharing(1, 4, 64), 1);
+    assert_int_equal(hd_ranks_sharing(4, 16, 0), 4);
 }
 
 TEST(first_version_quotas_count_too) {

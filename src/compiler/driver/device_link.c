@@ -19,9 +19,21 @@
 static const char *trial_path(void) { return scratch_path("trial"); }
 static const char *units_path(void) { return scratch_path("trial.units"); }
 
+// It would name our temporary objects, and a build tool that misses those links again each time.
+static strings without_dependency_file(strings words) {
+    strings kept = {0};
+    FOR_EACH (word, words) {
+        if (starts_with(*word, "--dependency-file=") && kept.count && equals(word[-1], "-Xlinker"))
+            kept.count--;
+        else if (!starts_with(*word, "-Wl,--dependency-file"))
+            APPEND(kept, *word);
+    }
+    return kept;
+}
+
 static command link_command(link_line line, strings more, const char *output) {
     command job = {0};
-    add_all(&job.arguments, line.inputs);
+    add_all(&job.arguments, more.count ? without_dependency_file(line.inputs) : line.inputs);
     if (more.count) ADD(job.arguments, "-x", "none");
     add_all(&job.arguments, more);
     add_all(&job.arguments, line.libraries);
@@ -61,7 +73,8 @@ static const char *write_placeholders(strings names) {
 static bool link_on_trial(link_line line, strings missing) {
     for (;;) {
         strings more = {0};
-        ADD(more, "-Wl,--no-gc-sections,--no-fatal-warnings", "-Qunused-arguments", "-w");
+        ADD(more, "-Wl,--no-gc-sections,--no-fatal-warnings", "-w");
+        if (equals(line.inputs.items[0], HEDDLE_CLANG)) ADD(more, "-Qunused-arguments");
         if (missing.count) ADD(more, write_placeholders(missing), "-Wl,--unresolved-symbols=ignore-all");
         command trial = link_command(line, more, trial_path());
         if (run_job(&trial)) return true;

@@ -3,7 +3,7 @@
 
 #include "compiler/driver/options.h"
 
-// Clang's command line, without -o. More objects may go between the two parts.
+// A compiler's command line, without -o. More objects may go between the two parts.
 typedef struct {
     strings inputs, libraries;
 } link_line;

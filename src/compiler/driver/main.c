@@ -4,6 +4,7 @@
 #include "compiler/driver/jobs.h"
 #include "compiler/driver/link.h"
 #include "compiler/driver/preprocess.h"
+#include "compiler/driver/wrapping.h"
 #include "compiler/support/report.h"
 
 #include <string.h>
@@ -22,6 +23,7 @@ static void print_help(void) {
          "  --kernel-report      Print each kernel's registers, memory, items per thread and vectorisation.\n"
          "  --checked            Check views and launches, show missing waits on the CPU, and list leaks.\n"
          "  --save-temps[=obj]   Keep each pass's files, here or beside the output.\n"
+         "  --print-target-flags Print the flags that the other flags and the variables come to.\n"
          "  -v                   Print the commands that are run.\n"
          "  --version, --help\n\n"
          "Every other flag goes to clang: see " HEDDLE_CLANG " --help.");
@@ -79,7 +81,11 @@ static bool build(const options *given) {
 
 int main(int argc, char **argv) {
     size_t count = argc > 0 ? (size_t)argc - 1 : 0;
+    strings rest = {(const char **)argv + 2, count - 1, 0};
+    if (count && equals(argv[1], "--wrap-compile")) wrap_compile(rest);
+    if (count && equals(argv[1], "--wrap-link")) return wrap_link(rest) ? 0 : 1;
     options given = parse_options((strings){(const char **)argv + 1, count, count});
+    if (given.wants_target_flags) return puts(join(flags_for_passes(given.passes), " ")) < 0;
     if (given.wants_help || given.wants_version) {
         if (given.wants_help)
             print_help();

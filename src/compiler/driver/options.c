@@ -88,6 +88,7 @@ static bool note_own_flag(options *given, const char *name) {
     if (is_one_of(name, "-lineinfo --generate-line-info")) setting = &given->wants_lines;
     if (equals(name, "--kernel-report")) setting = &given->wants_report;
     if (equals(name, "--checked")) setting = &given->is_checked;
+    if (equals(name, "--print-target-flags")) setting = &given->wants_target_flags;
     if (setting) *setting = true;
     return setting;
 }

@@ -48,7 +48,7 @@ typedef struct {
     const char *optimization; // the last -O
     const char *debug_level;  // "none", "lines" or "full"
     const char *kept_files;   // where --save-temps puts them; NULL if it does not
-    bool is_verbose, wants_help, wants_version;
+    bool is_verbose, wants_help, wants_version, wants_target_flags;
     bool wants_lines, wants_report, is_checked;
 } options;
 

@@ -212,6 +212,18 @@ kernel_pass_list choose_passes(target_flag_list flags) {
     return chosen.passes;
 }
 
+strings flags_for_passes(kernel_pass_list passes) {
+    strings flags = {0};
+    for (hd_family_id family = 0; family < HD_FAMILY_COUNT; family++) {
+        strings names = {0};
+        FOR_EACH (pass, passes)
+            if (pass->target.architecture->family == family) APPEND(names, pass->name);
+        if (names.count && hd_families[family].flag)
+            APPEND(flags, format("%s=%s", hd_families[family].flag, join(names, ",")));
+    }
+    return flags;
+}
+
 static void print_wrapped(FILE *out, strings words) {
     int column = HELP_WIDTH;
     FOR_EACH (word, words) {

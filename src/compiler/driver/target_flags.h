@@ -26,4 +26,7 @@ bool is_target_flag(const char *argument);
 // order, so that the flags' order changes nothing.
 kernel_pass_list choose_passes(target_flag_list flags);
 
+// One for each family that has a pass.
+strings flags_for_passes(kernel_pass_list passes);
+
 void print_target_help(FILE *out);

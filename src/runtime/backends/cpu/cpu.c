@@ -5,6 +5,7 @@
 #include "runtime/backends/cpu/processor.h"
 #include "runtime/backends/cpu/threads.h"
 #include "runtime/backends/cpu/topology.h"
+#include "runtime/ranks.h"
 #include "runtime/sanitizer.h"
 
 #include <errno.h>
@@ -29,7 +30,18 @@ enum {
 };
 
 static cpu_set_t allowed, nodes[HD_MAX_NODES];
-static unsigned node_count;
+static unsigned node_count, local_ranks, sharing_ranks;
+
+// The launcher may have bound each rank to some of its own processors. A script may stand between the two.
+static void count_ranks(void) {
+    hd_local_rank rank = hd_read_local_rank();
+    cpu_set_t launchers;
+    int launcher = rank.count > 1 && !rank.processors ? hd_ancestor_without("", getpid(), rank.variable) : 0;
+    if (launcher && sched_getaffinity(launcher, sizeof launchers, &launchers) == 0)
+        rank.processors = (unsigned)CPU_COUNT(&launchers);
+    local_ranks = rank.count;
+    sharing_ranks = hd_ranks_sharing(rank.count, (unsigned)CPU_COUNT(&allowed), rank.processors);
+}
 
 static hd_status choose_threads(unsigned *threads) {
     const char *text = getenv("HEDDLE_NUM_THREADS");
@@ -42,7 +54,8 @@ static hd_status choose_threads(unsigned *threads) {
                        HD_MAX_THREADS);
     }
     unsigned quota = hd_cgroup_processors("");
-    *threads = (unsigned)hd_min((unsigned)CPU_COUNT(&allowed), quota ? quota : HD_MAX_THREADS);
+    *threads = (unsigned)hd_max(
+        1, hd_min((unsigned)CPU_COUNT(&allowed) / sharing_ranks, quota ? quota / local_ranks : HD_MAX_THREADS));
     return HD_OK;
 }
 
@@ -64,6 +77,7 @@ static hd_status discover(hd_device_list *list) {
     // The main thread's mask: the caller may be a thread that its program has pinned.
     if (sched_getaffinity(getpid(), sizeof allowed, &allowed) != 0)
         for (long cpu = 0; cpu < sysconf(_SC_NPROCESSORS_ONLN) && cpu < CPU_SETSIZE; cpu++) CPU_SET(cpu, &allowed);
+    count_ranks();
 
     hd_device *device = &list->devices[0];
     TRY(choose_threads(&device->info.compute_units));
@@ -164,7 +178,7 @@ static hd_status copy(hd_device *device, void *stream, void *to, const void *fro
 static bool outgrows_cache(uint64_t items, uint32_t item_bytes) {
     if (items <= SMALLEST_CACHE / item_bytes) return false;
     static _Atomic size_t cache_bytes;
-    if (!cache_bytes) cache_bytes = hd_max(hd_cache_bytes("", &allowed), SMALLEST_CACHE);
+    if (!cache_bytes) cache_bytes = hd_max(hd_cache_bytes("", &allowed) / sharing_ranks, SMALLEST_CACHE);
     return items > cache_bytes / item_bytes;
 }
 

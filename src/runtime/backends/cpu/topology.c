@@ -90,6 +90,28 @@ unsigned hd_cgroup_processors(const char *root) {
     return quota;
 }
 
+static bool has_variable(const char *root, int process, const char *variable) {
+    char path[PATH_MAX], *entry = NULL;
+    snprintf(path, sizeof path, "%s/proc/%d/environ", root, process);
+    FILE *file = fopen(path, "re");
+    if (!file) return false;
+    bool is_found = false;
+    for (size_t room = 0, length = strlen(variable); !is_found && getdelim(&entry, &room, '\0', file) > 0;)
+        is_found = strncmp(entry, variable, length) == 0 && entry[length] == '=';
+    free(entry);
+    fclose(file);
+    return is_found;
+}
+
+int hd_ancestor_without(const char *root, int process, const char *variable) {
+    do {
+        small_file status = read_file("%s/proc/%d/status", root, process);
+        const char *line = strstr(status.text, "\nPPid:");
+        process = line ? (int)strtol(line + strlen("\nPPid:"), NULL, 10) : 0;
+    } while (process && has_variable(root, process, variable));
+    return process;
+}
+
 unsigned hd_memory_nodes(const char *root, const cpu_set_t *allowed, cpu_set_t nodes[HD_MAX_NODES]) {
     cpu_set_t online = parse_list(read_file("%s/sys/devices/system/node/online", root).text);
     unsigned count = 0;

@@ -90,6 +90,10 @@ static hd_status load(const char *code, size_t bytes, hd_twin_program *out) {
                                    : status;
 }
 
+static int enable_peer(const hd_gpu *peer) {
+    return cuda.cuCtxEnablePeerAccess ? cuda.cuCtxEnablePeerAccess(peer->context, 0) : HD_CU_SUCCESS;
+}
+
 static hd_status copy(void *to, const void *from, size_t bytes, void *stream) {
     return CALL(cuMemcpyAsync, to, from, bytes, stream);
 }
@@ -147,6 +151,7 @@ static hd_vendor nvidia = {
     .leave = leave,
     .describe_architecture = describe_architecture,
     .load = load,
+    .enable_peer = enable_peer,
     .copy = copy,
     .owns_stream = owns_stream,
     .has_graph_nodes = has_graph_nodes,

@@ -87,6 +87,7 @@ typedef struct {
     X(cuGraphAddMemcpyNode, "", false,                                                                               \
       ((void **, node), (void *, graph), (void *const *, after), (size_t, count), (const hd_cuda_copy_node *, copy), \
        (void *, context)))                                                                                           \
+    X(cuCtxEnablePeerAccess, "", false, ((void *, peer), (unsigned, flags)))                                         \
     X(cuStreamGetCtx, "", false, ((void *, stream), (void **, context)))
 
 #define HD_CUDA_SLOT(name, suffix, is_required, parameters) int(*name) HD_PARAMETERS parameters;

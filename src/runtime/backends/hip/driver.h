@@ -79,6 +79,7 @@ typedef struct {
     X(hipGraphAddMemcpyNode1D, false, int,                                                                             \
       ((void **, node), (void *, graph), (void *const *, after), (size_t, count), (void *, to), (const void *, from),  \
        (size_t, bytes), (int, kind)))                                                                                  \
+    X(hipDeviceEnablePeerAccess, false, int, ((int, peer), (unsigned, flags)))                                         \
     X(hipGetStreamDeviceId, false, int, ((void *, stream)))
 
 #define HD_HIP_SLOT(name, is_required, result, parameters) result(*name) HD_PARAMETERS parameters;

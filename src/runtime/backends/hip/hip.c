@@ -77,6 +77,10 @@ static hd_status load(const char *code, size_t bytes, hd_twin_program *out) {
     return CALL(hipModuleLoadData, &out->module, memcpy(out->code, code, bytes));
 }
 
+static int enable_peer(const hd_gpu *peer) {
+    return hip.hipDeviceEnablePeerAccess ? hip.hipDeviceEnablePeerAccess(peer->handle, 0) : HD_TWIN_SUCCESS;
+}
+
 static hd_status copy(void *to, const void *from, size_t bytes, void *stream) {
     return CALL(hipMemcpyAsync, to, from, bytes, HD_HIP_COPY_BY_ADDRESS, stream);
 }
@@ -128,6 +132,7 @@ static hd_vendor amd = {
     .leave = leave,
     .describe_architecture = describe_architecture,
     .load = load,
+    .enable_peer = enable_peer,
     .copy = copy,
     .owns_stream = owns_stream,
     .has_graph_nodes = has_graph_nodes,

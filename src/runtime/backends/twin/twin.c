@@ -4,6 +4,7 @@
 #include "runtime/backends/twin/calls.h"
 #include "runtime/trace/trace.h"
 
+#include <stdatomic.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
@@ -149,6 +150,23 @@ hd_status hd_twin_pin(hd_device *device, void *memory, size_t bytes) {
 }
 
 hd_status hd_twin_unpin(hd_device *device, void *memory) { return CALL(device, unpin, memory); }
+
+// A refusal does no harm: the GPUs are not joined, or the program has done this, or the driver will copy through the
+// host.
+void hd_twin_connect(hd_device *device, hd_device *other) {
+    uint32_t bit = 1U << other->ordinal;
+    const hd_vendor *vendor = vendor_of(device);
+    if (atomic_fetch_or(&gpu_of(device)->tried_peers, bit) & bit || vendor->enter(gpu_of(other))) return;
+    leave(other, 0);
+    if (!vendor->enter(gpu_of(device))) leave(device, vendor->enable_peer(gpu_of(other)));
+}
+
+hd_status hd_twin_run_as_current(hd_device *device, void (*action)(void *context), void *context) {
+    TRY(enter(device));
+    action(context);
+    leave(device, 0);
+    return HD_OK;
+}
 
 hd_status hd_twin_copy(hd_device *device, void *stream, void *to, const void *from, size_t bytes) {
     return STEP(device, copy(to, from, bytes, stream));

@@ -11,8 +11,9 @@ typedef struct hd_vendor hd_vendor;
 typedef struct {
     hd_vendor *vendor;
     int handle;
-    bool migrates;         // the host may touch managed memory while kernels run
-    void *_Atomic context; // CUDA's
+    bool migrates;                // the host may touch managed memory while kernels run
+    void *_Atomic context;        // CUDA's
+    _Atomic uint32_t tried_peers; // a bit for each ordinal
 } hd_gpu;
 
 typedef struct {
@@ -56,6 +57,7 @@ struct hd_vendor {
     hd_status (*describe_architecture)(hd_device *device);
     bool (*has_graph_nodes)(void);
     // These run between `enter` and `leave`.
+    int (*enable_peer)(const hd_gpu *peer); // which has been entered before
     hd_status (*load)(const char *code, size_t bytes, hd_twin_program *out);
     hd_status (*copy)(void *to, const void *from, size_t bytes, void *stream);
     hd_status (*owns_stream)(const hd_gpu *gpu, void *stream, bool *owns);
@@ -96,6 +98,8 @@ hd_status hd_twin_allocate(hd_device *device, hd_space space, size_t bytes, void
 void hd_twin_release(hd_device *device, hd_space space, void *memory, size_t bytes);
 hd_status hd_twin_pin(hd_device *device, void *memory, size_t bytes);
 hd_status hd_twin_unpin(hd_device *device, void *memory);
+void hd_twin_connect(hd_device *device, hd_device *other);
+hd_status hd_twin_run_as_current(hd_device *device, void (*action)(void *context), void *context);
 hd_status hd_twin_copy(hd_device *device, void *stream, void *to, const void *from, size_t bytes);
 hd_status hd_twin_limit_group(hd_device *device, const hd_function *function, unsigned *items);
 hd_status hd_twin_count_resident_groups(hd_device *device, const hd_function *function, unsigned items,
@@ -132,4 +136,5 @@ void hd_twin_graph_destroy(hd_device *device, void *graph);
     .event_elapsed = hd_twin_event_elapsed, .event_destroy = hd_twin_event_destroy, .has_graphs = hd_twin_has_graphs, \
     .graph_create = hd_twin_graph_create, .graph_add_launch = hd_twin_graph_add_launch,                               \
     .graph_add_copy = hd_twin_graph_add_copy, .graph_finish = hd_twin_graph_finish,                                   \
-    .graph_launch = hd_twin_graph_launch, .graph_destroy = hd_twin_graph_destroy
+    .graph_launch = hd_twin_graph_launch, .graph_destroy = hd_twin_graph_destroy, .connect = hd_twin_connect,         \
+    .run_as_current = hd_twin_run_as_current

@@ -1,0 +1,9 @@
+# shellcheck shell=bash
+# shellcheck source=tests/harness.sh
+source "$(dirname "$0")/../harness.sh"
+export OMPI_ALLOW_RUN_AS_ROOT{,_CONFIRM}=1 OMPI_MCA_rmaps_base_oversubscribe=1 PRTE_MCA_rmaps_default_mapping_policy=:oversubscribe
+# All ranks are on this machine. MPI itself does not free all its memory.
+export OMPI_MCA_pml=ob1 OMPI_MCA_btl=^tcp,openib,ofi ASAN_OPTIONS=${ASAN_OPTIONS:-}:detect_leaks=0
+
+# on_ranks COUNT [FLAG...] COMMAND...: a hang is a failure. MPI's own temporary files are not ours to count.
+on_ranks() { TMPDIR=$PWD timeout 600 "${MPIRUN:-mpirun}" -n "$@" </dev/null; }

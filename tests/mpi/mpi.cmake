@@ -1,0 +1,25 @@
+# <heddle/mpi.h> on each device, and what ranks take by default.
+add_executable(ranks mpi/ranks.c)
+target_link_libraries(ranks PRIVATE heddle_algorithm MPI::MPI_C)
+set_target_properties(ranks PROPERTIES ENABLE_EXPORTS ON)
+
+# ThreadSanitizer cannot see how MPI's own threads meet.
+set(label runtime)
+if(HEDDLE_SANITIZE MATCHES thread)
+    set(label variants)
+endif()
+set(algorithms_on_stand_in HEDDLE_DEVICE=cuda STAND_IN_GPUS=75,75 "LD_LIBRARY_PATH=${here}/stand_in"
+                           "STAND_IN_KERNELS=${here}/stand_in/algorithms.so")
+register_script(mpi.cpu mpi/devices.sh ${label} HEDDLE_DEVICE=cpu)
+register_script(mpi.cpu_checked mpi/devices.sh ${label} "HEDDLE_DEVICE=cpu;TEST_CHECKED=1;RANKS=4")
+if(algorithm_targets MATCHES sm_50)
+    register_script(mpi.stand_in mpi/devices.sh ${label} "${algorithms_on_stand_in};RANKS=4")
+    register_script(mpi.stand_in_aware mpi/devices.sh variants "${algorithms_on_stand_in};RANKS=4;HEDDLE_GPU_AWARE_MPI=ON")
+    register_script(launchers mpi/launchers.sh ${label} "")
+endif()
+if(algorithm_targets MATCHES gfx942)
+    register_script(mpi.hip mpi/devices.sh variants "${on_hip};RANKS=2")
+endif()
+if(algorithm_targets MATCHES spirv)
+    register_script(mpi.pocl mpi/devices.sh variants "OPENCL_DRIVER=pocl;HEDDLE_DEVICE=opencl;RANKS=2")
+endif()
