@@ -9,12 +9,22 @@ rm -rf "$pack"
 mkdir -p "$pack/lib"
 
 cp -r --parents tests/harness.sh tests/runtime/{lifetime,hardware}.sh tests/messages/lifetime.sh \
-    tests/checked/devices.sh tests/trace/{common.sh,devices.sh,hardware.sh,trace.jq,plain.cu} tests/math/same_bits.sh bench "$pack"
+    tests/checked/devices.sh tests/trace/{common.sh,devices.sh,hardware.sh,trace.jq,plain.cu} tests/math/same_bits.sh \
+    tests/mpi/{common,devices}.sh tests/projects/applications.sh examples/applications/*.h bench "$pack"
 cp tools/pack_run.sh "$pack/run"
-(cd "$build" && cp --parents bin/heddle lib/libheddle{,_algorithm}.so.0 lib/heddle/trace_{recorder,cupti}.so examples/{saxpy,bandwidth,warp_sum} \
+(cd "$build" && cp --parents bin/heddle lib/libheddle{,_algorithm}.so.0 lib/heddle/trace_{recorder,cupti}.so \
+    examples/{saxpy,bandwidth,warp_sum,heat3d,conjugate_gradients,n_body,lattice_boltzmann,monte_carlo} \
     bench/{with_heddle,groups_heddle,algorithms_heddle,views_heddle,trace_heddle,math_heddle,math_sleef_x86-64-v?,process_cost} tests/message_{scenarios,plugin.so} \
-    tests/{algorithms,checks,trace_scenarios,mistakes,conformance,differential,plugin_host,plugin_?.so,scenarios_{cpu,sm_50,sm_80,sm_90a,sm_120,everywhere}} \
+    tests/{algorithms,ranks,checks,trace_scenarios,mistakes,conformance,differential,plugin_host,plugin_?.so,scenarios_{cpu,sm_50,sm_80,sm_90a,sm_120,everywhere}} \
     tests/math/check_math "$pack")
+[[ ! -e $build/examples/with_cublas ]] || cp "$build/examples/with_cublas" "$pack/examples"
+
+# Those programs are for Open MPI. The other machine links these if it has MPICH.
+for program in examples/applications/heat3d tests/mpi/ranks; do
+    # shellcheck disable=SC2046
+    "$build/bin/heddle-cc" -O2 -D_GNU_SOURCE --target-cuda=sm_50,sm_90 --target-hip=gfx942 --target-spirv $(pkg-config --cflags mpich) \
+        -c "$program.c" -o "$pack/lib/${program##*/}_mpich.o"
+done
 HEDDLE_DEVICE=cpu TEST_SEED=1 "$build/tests/math/check_math" hashes >"$pack/tests/math/hashes.txt"
 
 # The other machine's processor is not known, so clang's OpenMP peer comes in several builds.
@@ -27,7 +37,7 @@ for processor in x86-64-v3 x86-64-v4 znver3 znver4 znver5 icelake-server sapphir
 done
 
 cp "$(command -v jq)" "$pack/bin"
-ldd "$pack"/{bin/{heddle,jq},tests/{conformance,math/check_math},bench/{with_clang,math_sleef}_x86-64-v3} |
-    awk '$1 ~ /^lib(cjson|elf|jq|onig|cmocka|omp|sleef|mpc|mpfr|gmp)/ { print $3 }' | xargs cp -t "$pack/lib"
+ldd "$pack"/{bin/{heddle,jq},tests/{conformance,math/check_math},examples/lattice_boltzmann,bench/{with_clang,math_sleef}_x86-64-v3} |
+    awk '$1 ~ /^lib(cjson|elf|jq|onig|cmocka|omp|sleef|mpc|mpfr|gmp|png)/ { print $3 }' | xargs cp -t "$pack/lib"
 tar -C "$build" -czf "$build/heddle-pack.tar.gz" pack
 echo "Copy $build/heddle-pack.tar.gz to the other machine, unpack it, and run pack/run."

@@ -1,6 +1,7 @@
 #!/usr/bin/env bash
 # The entry point of a pack.
-# usage: run test [DEVICE...]    the conformance suite, the algorithms, the checks, traces, the random kernels and the process tests (default: every device)
+# usage: run test [DEVICE...]    the conformance suite, the algorithms, the checks, traces, MPI, the applications, the random kernels
+#                                and the process tests (default: every device)
 #        run math [DEVICE...]    the math library gives the bits that it gave where it was packed (default: every device)
 #        run sweep DEVICE [STRIDE] [FUNCTION...]  the math library's worst errors, for every float or every STRIDE-th
 #        run sanitize            the conformance suite and the algorithms under compute-sanitizer
@@ -19,6 +20,12 @@ conformance() {
 
 all_devices() { "$BUILD/bin/heddle" devices | awk '$1 ~ /^[a-z]+:[0-9]+$/ { print $1 }'; }
 
+fit_to_mpich() {
+    mpicc -E -dM -include mpi.h -x c /dev/null 2>/dev/null | grep 'define MPICH ' >/dev/null || return 0
+    local program libraries=(-rdynamic -L"$BUILD/lib" -l:libheddle_algorithm.so.0 -l:libheddle.so.0 -lm)
+    for program in examples/heat3d tests/ranks; do mpicc "$BUILD/lib/${program#*/}_mpich.o" "${libraries[@]}" -o "$BUILD/$program"; done
+}
+
 run_test() {
     local devices=("$@") device failed=0
     (($#)) || mapfile -t devices < <(all_devices)
@@ -31,6 +38,12 @@ run_test() {
         SCENARIOS_TARGET=$([[ $device == cuda* ]] && echo sm_50 || echo everywhere) bash "$BUILD/tests/runtime/lifetime.sh" || failed=1
         bash "$BUILD/tests/checked/devices.sh" || failed=1
         bash "$BUILD/tests/trace/devices.sh" || failed=1
+        if command -v mpirun >/dev/null; then
+            bash "$BUILD/tests/mpi/devices.sh" || failed=1
+            bash "$BUILD/tests/projects/applications.sh" || failed=1
+        else
+            echo "There is no mpirun, so MPI and the applications are not tested."
+        fi
         "$BUILD/examples/warp_sum" || failed=1
         [[ $device == opencl* ]] || bash "$BUILD/tests/messages/lifetime.sh" || failed=1
         [[ $device != cuda* ]] || bash "$BUILD/tests/runtime/hardware.sh" || failed=1
@@ -67,6 +80,6 @@ run_sanitize() { conformance env HEDDLE_DEVICE=cuda compute-sanitizer --error-ex
 run_bench() { "$BUILD/bench/run.sh" "$BUILD" "$@"; }
 
 case ${1:-test} in
-test | math | sweep | sanitize | bench) "run_${1:-test}" "${@:2}" ;;
-*) sed -n 's/^# //; 3,7p' "$0" >&2 && exit 2 ;;
+test | math | sweep | sanitize | bench) fit_to_mpich && "run_${1:-test}" "${@:2}" ;;
+*) sed -n 's/^# //; 3,8p' "$0" >&2 && exit 2 ;;
 esac

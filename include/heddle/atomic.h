@@ -17,16 +17,24 @@ HD_API_ HD_KERNEL_SIDE_ void hd_group_fence(void);
 
 #if defined(__GNUC__) && !defined(__cplusplus)
 
+/** Changes nothing. */
 #define hd_atomic_load(pointer) HD_BY_TYPE_(hd_atomic_load, *(pointer))(pointer)
+/** Stores `value`. */
 #define hd_atomic_store(pointer, value) HD_BY_TYPE_(hd_atomic_exchange, *(pointer))(pointer, value)
+/** Likewise. */
 #define hd_atomic_exchange(pointer, value) HD_BY_TYPE_(hd_atomic_exchange, *(pointer))(pointer, value)
+/** Integers wrap around. */
 #define hd_atomic_add(pointer, value) HD_BY_TYPE_(hd_atomic_add, *(pointer))(pointer, value)
+/** As `&=`. */
 #define hd_atomic_and(pointer, value) HD_BY_INTEGER_(hd_atomic_and, *(pointer))(pointer, value)
+/** As `|=`. */
 #define hd_atomic_or(pointer, value) HD_BY_INTEGER_(hd_atomic_or, *(pointer))(pointer, value)
+/** As `^=`. */
 #define hd_atomic_xor(pointer, value) HD_BY_INTEGER_(hd_atomic_xor, *(pointer))(pointer, value)
 
-/** As fmin and fmax do, these pass over a NaN, and take -0.0 as less than 0.0. */
+/** Keeps the lesser. As fmin does, it passes over a NaN, and takes -0.0 as less than 0.0. */
 #define hd_atomic_min(pointer, value) HD_BY_TYPE_(hd_atomic_min, *(pointer))(pointer, value)
+/** Keeps the greater, by the rules of hd_atomic_min. */
 #define hd_atomic_max(pointer, value) HD_BY_TYPE_(hd_atomic_max, *(pointer))(pointer, value)
 
 /** Stores `desired` if the old value has the bits of `expected`. */

@@ -15,7 +15,7 @@ typedef struct hd_device_info {
     const char *name;         /**< As its maker gives it. */
     const char *vendor;       /**< Likewise. */
     const char *architecture; /**< As heddle-cc's flags spell it, such as "sm_90" or "gfx90a:sramecc+:xnack-". */
-    bool is_gpu;
+    bool is_gpu; /**< False for the CPU, also where OpenCL drives it. */
     bool has_double;           /**< If not, it runs only the kernels that need no `double`. */
     unsigned compute_units;    /**< Threads of the CPU; multiprocessors of a GPU. */
     size_t memory_bytes;       /**< In all, used or not. */

@@ -6,6 +6,7 @@
 
 #include "queue.h"
 
+/** A point in a queue's work. */
 typedef struct hd_event hd_event;
 
 /** Makes an event that happens when the work queued so far is done. On failure, a pending queue error included,

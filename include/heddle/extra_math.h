@@ -9,6 +9,7 @@
 
 #if !defined(HD_NO_EXTRA_MATH) && defined(__GNUC__) && (!defined(__cplusplus) || __cplusplus >= 201103L)
 
+/** @cond */
 #ifdef __cplusplus
 /* A template yields to any other function of its name. */
 #define HD_EXTRA_MATH_(type, name, parameters, arguments)                                     \
@@ -21,44 +22,50 @@
 #define HD_EXTRA_MATH_(type, name, parameters, arguments) \
     extern __inline__ __attribute__((__gnu_inline__)) type(name) parameters;
 #endif
+/** @endcond */
 
-/** The sine and the cosine at once. */
 #ifndef sincos
+/** The sine and the cosine at once. */
 HD_EXTRA_MATH_(void, sincos, (double x, double *sine, double *cosine), (x, sine, cosine))
 #endif
 #ifndef sincosf
+/** The same in `float`. */
 HD_EXTRA_MATH_(void, sincosf, (float x, float *sine, float *cosine), (x, sine, cosine))
 #endif
 
-/** 10 to the power of x. */
 #ifndef exp10
+/** 10 to the power of x. */
 HD_EXTRA_MATH_(double, exp10, (double x), (x))
 #endif
 #ifndef exp10f
+/** The same in `float`. */
 HD_EXTRA_MATH_(float, exp10f, (float x), (x))
 #endif
 
-/** 1 / sqrt(x). */
 #ifndef rsqrt
+/** 1 / sqrt(x). */
 HD_EXTRA_MATH_(double, rsqrt, (double x), (x))
 #endif
 #ifndef rsqrtf
+/** The same in `float`. */
 HD_EXTRA_MATH_(float, rsqrtf, (float x), (x))
 #endif
 
-/** sin(pi x). */
 #ifndef sinpi
+/** sin(pi x). */
 HD_EXTRA_MATH_(double, sinpi, (double x), (x))
 #endif
 #ifndef sinpif
+/** The same in `float`. */
 HD_EXTRA_MATH_(float, sinpif, (float x), (x))
 #endif
 
-/** cos(pi x). */
 #ifndef cospi
+/** cos(pi x). */
 HD_EXTRA_MATH_(double, cospi, (double x), (x))
 #endif
 #ifndef cospif
+/** The same in `float`. */
 HD_EXTRA_MATH_(float, cospif, (float x), (x))
 #endif
 

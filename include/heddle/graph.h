@@ -6,6 +6,7 @@
 
 #include "queue.h"
 
+/** Recorded work that can be run again. */
 typedef struct hd_graph hd_graph;
 
 /** Until hd_record_end, the queue records its work, from any thread, and does not run it. Ranges and arguments are

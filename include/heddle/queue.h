@@ -8,6 +8,7 @@
 
 #include "status.h"
 
+/** Work for one device, which runs in order. */
 typedef struct hd_queue hd_queue;
 
 /** Makes a queue on the device that `selector` names: "cpu", "gpu", "cuda", "hip", "opencl", or an id such as

@@ -25,7 +25,7 @@
 
 /** A counter of Philox, or its result. */
 typedef struct hd_philox_block {
-    uint32_t words[4];
+    uint32_t words[4]; /**< The least significant first. */
 } hd_philox_block;
 
 /** Philox4x32-10. The key's low half is its first word. */

@@ -10,23 +10,28 @@
 
 /* NOLINTBEGIN(bugprone-macro-parentheses): T is a type */
 
-/** Of an integer type, `float` or `double`. A sum may also be complex. */
+/** A sum of an integer type, `float`, `double` or a complex type. */
 #define HD_SUM(T) HD_REDUCTION_(T, HD_OF_NUMBERS_(HD_SUM_, T, 0))
+/** A product of an integer type, `float` or `double`. */
 #define HD_PRODUCT(T) HD_REDUCTION_(T, HD_OF_NUMBERS_(HD_PRODUCT_, T, 0))
+/** The least value, of those types. */
 #define HD_MIN(T) HD_REDUCTION_(T, HD_OF_NUMBERS_(HD_MIN_, T, 0))
+/** The greatest. */
 #define HD_MAX(T) HD_REDUCTION_(T, HD_OF_NUMBERS_(HD_MAX_, T, 0))
 
 /** `count` sums, which the kernel indexes. The caller passes room for all of them. */
 #define HD_SUM_ARRAY(T, count) HD_REDUCTION_(T, HD_OF_NUMBERS_(HD_SUM_ARRAY_, T, count))
 
-/** An extreme and where it is. `T` is a struct with a number `value` and an integer `index`. The least index wins a
+/** The least value and where it is. `T` is a struct with a number `value` and an integer `index`. The least index wins a
  * tie, and NaN wins over every number. With no items, the index has all bits set.
  */
 #define HD_ARGMIN(T) HD_REDUCTION_(T, HD_OF_PLACES_(HD_ARGMIN_, T))
+/** The greatest value and where it is, by the rules of HD_ARGMIN. */
 #define HD_ARGMAX(T) HD_REDUCTION_(T, HD_OF_PLACES_(HD_ARGMAX_, T))
 
 /** hd_keep_min(accumulator, value, index): combines one candidate into an HD_ARGMIN. */
 #define hd_keep_min(accumulator, number, place) HD_KEEP_(accumulator, number, place, <)
+/** The same, into an HD_ARGMAX. */
 #define hd_keep_max(accumulator, number, place) HD_KEEP_(accumulator, number, place, >)
 
 /** A reduction of your own. `identity` names a `const T`, and `combine` a `void (T *into, const T *from)` that is

@@ -38,7 +38,7 @@ typedef enum hd_trace_kind {
 
 /** It and its texts last until the subscriber returns. A field that does not apply is 0 or NULL. */
 typedef struct hd_trace_event {
-    hd_trace_kind kind;
+    hd_trace_kind kind; /**< What happened. */
     int thread;        /**< As gettid gives it. For work, the thread that queued it, or 0 if that is not known. */
     int64_t time_ns;   /**< When it happened or began. All times are CLOCK_MONOTONIC's. */
     int64_t end_ns;    /**< Of work. */
@@ -61,13 +61,14 @@ typedef struct hd_trace_event {
     hd_space space;      /**< Of a block, or of a copy's destination. */
     hd_space from_space; /**< Of a copy's source. */
 
-    uint64_t count;
+    uint64_t count; /**< Of lost events. */
 } hd_trace_event;
 
 /** Heddle zeroes it. */
 typedef struct hd_subscriber {
     /** Runs on any thread, and on several at once. It must not call Heddle or a GPU's driver. */
     void (*on_event)(const hd_trace_event *event, void *context);
+    /** For on_event. */
     void *context;
     /** Asks for every driver call, and for each call's `text`. Without it only a failure has a text. */
     bool wants_details;

@@ -241,26 +241,26 @@ static void wrap_other_stream(void) {
 
 // From the queue's device to the selector's and back, once by each queue.
 static void copy_between_devices(void) {
-    enum { COUNT = 3 << 20 };
+    enum { ITEMS = 3 << 20 };
     hd_queue *other;
     hd_check(hd_queue_create(&queue, NULL));
     hd_check(hd_queue_create(&other, selector));
-    size_t bytes = COUNT * sizeof(int);
-    int *values = malloc(bytes), *here = hd_alloc(queue, HD_DEVICE, 2 * bytes),
+    size_t bytes = ITEMS * sizeof(int);
+    int *on_host = malloc(bytes), *here = hd_alloc(queue, HD_DEVICE, 2 * bytes),
         *there = hd_alloc(other, HD_DEVICE, bytes);
     for (int turn = 0; turn < 2; turn++) {
         hd_queue *copier = turn ? other : queue;
-        for (int i = 0; i < COUNT; i++) values[i] = i + turn;
-        hd_copy(copier, here, values, bytes);
+        for (int i = 0; i < ITEMS; i++) on_host[i] = i + turn;
+        hd_copy(copier, here, on_host, bytes);
         hd_copy(copier, there, here, bytes);
-        hd_copy(copier, here + COUNT, there, bytes);
+        hd_copy(copier, here + ITEMS, there, bytes);
         hd_check(hd_wait(copier));
-        memset(values, 0, bytes);
-        hd_copy(copier, values, here + COUNT, bytes);
+        memset(on_host, 0, bytes);
+        hd_copy(copier, on_host, here + ITEMS, bytes);
         hd_check(hd_wait(copier));
-        for (int i = 0; i < COUNT; i++) EXPECT(values[i] == i + turn);
+        for (int i = 0; i < ITEMS; i++) EXPECT(on_host[i] == i + turn);
     }
-    free(values), hd_free(queue, here), hd_free(other, there);
+    free(on_host), hd_free(queue, here), hd_free(other, there);
     hd_queue_destroy(queue), hd_queue_destroy(other);
 }
 
