@@ -37,7 +37,8 @@ function(heddle_read_targets_ variable compiler)
     execute_process(COMMAND "${CMAKE_COMMAND}" -E env ${settings} "${compiler}" ${ARGN} --print-target-flags
                     RESULT_VARIABLE result OUTPUT_VARIABLE flags ERROR_VARIABLE complaint OUTPUT_STRIP_TRAILING_WHITESPACE)
     if(NOT result EQUAL 0)
-        message(FATAL_ERROR " ${complaint}") # the space keeps CMake from wrapping it
+        string(REPLACE "\n" "\n " complaint " ${complaint}") # CMake wraps the lines that are not indented
+        message(FATAL_ERROR "${complaint}")
     endif()
     separate_arguments(flags)
     set(${variable} "${flags}" PARENT_SCOPE)

@@ -12,7 +12,7 @@ fi
 write_project() {
     mkdir -p 'a b/private' && cd 'a b'
     cp "$SOURCES/scale_main.c" main.c
-    printf '#if defined __clang__ || defined __HEDDLE__\n#error not the project'\''s compiler\n#endif\n' >>main.c
+    printf '#if defined __clang__ || defined __HEDDLE__\n#error another compiler\n#endif\n' >>main.c
     echo '#define EXTRA 0' >private/extra.h
     with_heddle scale.c <<'END'
 #ifdef HD_DEVICE_PASS
@@ -55,7 +55,8 @@ test_the_variables_follow_cmakes_truth_and_a_change_rebuilds() {
 test_mistakes_fail_when_configuring() {
     write_project
     refuses cmake -S . -B build -DHEDDLE_TARGET_CUDA=sm80
-    says "$(HEDDLE_TARGET_CUDA=sm80 heddle-cc -c scale.c 2>&1)"
+    mapfile -t lines < <(HEDDLE_TARGET_CUDA=sm80 heddle-cc -c scale.c 2>&1)
+    says "did you mean" "${lines[@]}"
     refuses cmake build -DHEDDLE_TARGET_CUDA=OFF -DHEDDLE_TARGET_HIP=ON
     says "HEDDLE_TARGET_HIP needs an architecture"
     touch other.cpp && echo 'heddle_target_sources(main other.cpp)' >>CMakeLists.txt

@@ -40,7 +40,7 @@ int main(void) {
 END
     cp -r "$EXAMPLES/project" .
     # shellcheck disable=SC2016
-    succeeds strace -f -qq -e trace=%file -o opened bash -ec '
+    succeeds env -u OLDPWD strace -f -qq -e trace=%file -o opened bash -ec '
         "$1/bin/heddle-cc" --target-cuda --target-hip=gfx90a --target-spirv sorts.c -o sorts && "$1/bin/heddle" trace ./sorts
         cmake -S project -B build -DCMAKE_PREFIX_PATH="$1" && cmake --build build --target from_c && build/from_c' - "$1"
     says "7 8 9" hd_launch "C: 1 4 9"
