@@ -2,7 +2,8 @@
 #include "../../examples/applications/conjugate_gradients.h"
 #include "../peers/peer.h"
 
-static double iterate(int rows, matrix a, double *restrict x, double *restrict r, double *restrict p, double *restrict ap, double r_r) {
+static double iterate(int rows, matrix a, double *restrict x, double *restrict r, double *restrict p,
+                      double *restrict ap, double r_r) {
     double p_ap = 0, next_r_r = 0;
 #pragma omp parallel for reduction(+ : p_ap)
     for (int i = 0; i < rows; i++) {
@@ -29,8 +30,10 @@ static double iterate(int rows, matrix a, double *restrict x, double *restrict r
 int main(int argc, char **argv) {
     int side = read_side(argc, argv), rows = side * side * side, iterations = 0;
     size_t entries = (size_t)MOST_IN_ROW * rows, bytes = rows * sizeof(double);
-    matrix a = {peer_allocate((rows + 1) * sizeof(int)), peer_allocate(entries * sizeof(int)), peer_allocate(entries * sizeof(double))};
-    double *x = peer_allocate(bytes), *r = peer_allocate(bytes), *p = peer_allocate(bytes), *ap = peer_allocate(bytes), first = 0;
+    matrix a = {peer_allocate((rows + 1) * sizeof(int)), peer_allocate(entries * sizeof(int)),
+                peer_allocate(entries * sizeof(double))};
+    double *x = peer_allocate(bytes), *r = peer_allocate(bytes), *p = peer_allocate(bytes), *ap = peer_allocate(bytes),
+           first = 0;
     build_system(side, a, r);
     for (int i = 0; i < rows; i++) x[i] = 0, p[i] = r[i], first += r[i] * r[i];
 

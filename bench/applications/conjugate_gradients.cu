@@ -1,5 +1,5 @@
-// The twin of examples/applications/conjugate_gradients.c in CUDA: the same three fused kernels, in a graph. Blocks add their sums with
-// atomics, which is fastest, though the bits vary.
+// The twin of examples/applications/conjugate_gradients.c in CUDA: the same three fused kernels, in a graph. Blocks add
+// their sums with atomics, which is fastest, though the bits vary.
 #include "../../examples/applications/conjugate_gradients.h"
 
 #include "cuda_twin.h"
@@ -18,8 +18,9 @@ __device__ static void add_to(double *total, double part) {
 }
 
 // Each iteration has two scalars of its own: r.r, and p.Ap.
-__global__ void multiply(int rows, double *__restrict__ ap, const int *__restrict__ starts, const int *__restrict__ columns,
-                         const double *__restrict__ values, const double *__restrict__ p, double *scalars) {
+__global__ void multiply(int rows, double *__restrict__ ap, const int *__restrict__ starts,
+                         const int *__restrict__ columns, const double *__restrict__ values,
+                         const double *__restrict__ p, double *scalars) {
     double part = 0;
     FOR_EACH_ROW(i) {
         double sum = 0;
@@ -39,7 +40,8 @@ __global__ void correct(int rows, double *__restrict__ r, const double *__restri
     add_to(scalars + 2, part);
 }
 
-__global__ void advance(int rows, double *__restrict__ x, double *__restrict__ p, const double *__restrict__ r, const double *scalars) {
+__global__ void advance(int rows, double *__restrict__ x, double *__restrict__ p, const double *__restrict__ r,
+                        const double *scalars) {
     double alpha = scalars[0] / scalars[1], beta = scalars[2] / scalars[0];
     FOR_EACH_ROW(i) {
         x[i] += alpha * p[i];
@@ -52,9 +54,12 @@ int main(int argc, char **argv) {
     std::vector<int> starts(rows + 1), columns((size_t)MOST_IN_ROW * rows);
     std::vector<double> values(columns.size()), right(rows);
     build_system(side, {starts.data(), columns.data(), values.data()}, right.data());
-    matrix a = {on_device(starts.data(), starts.size()), on_device(columns.data(), columns.size()), on_device(values.data(), values.size())};
-    double *x = on_device<double>(nullptr, rows), *ap = on_device<double>(nullptr, rows), *r = on_device(right.data(), rows);
-    double *p = on_device(right.data(), rows), *scalars = on_device<double>(nullptr, 2 * ITERATIONS_A_LOOK + 1), *seen, first = 0;
+    matrix a = {on_device(starts.data(), starts.size()), on_device(columns.data(), columns.size()),
+                on_device(values.data(), values.size())};
+    double *x = on_device<double>(nullptr, rows), *ap = on_device<double>(nullptr, rows),
+           *r = on_device(right.data(), rows);
+    double *p = on_device(right.data(), rows), *scalars = on_device<double>(nullptr, 2 * ITERATIONS_A_LOOK + 1), *seen,
+           first = 0;
     for (double each : right) first += each * each;
     check(cudaMallocHost(&seen, sizeof *seen));
     check(cudaDeviceGetAttribute(&units, cudaDevAttrMultiProcessorCount, 0));
@@ -62,9 +67,11 @@ int main(int argc, char **argv) {
     // Each kernel gets its best grid, in trials on vectors of their own.
     const int grids[] = {8 * units, 32 * units, 128 * units, (rows + BLOCK - 1) / BLOCK};
     double *spare = on_device<double>(nullptr, 2 * (size_t)rows);
-    int for_multiply = grids[fastest_of(4, [&](int way) { multiply<<<grids[way], BLOCK>>>(rows, ap, a.starts, a.columns, a.values, p, scalars); })];
+    int for_multiply = grids[fastest_of(
+        4, [&](int way) { multiply<<<grids[way], BLOCK>>>(rows, ap, a.starts, a.columns, a.values, p, scalars); })];
     int for_correct = grids[fastest_of(4, [&](int way) { correct<<<grids[way], BLOCK>>>(rows, spare, ap, scalars); })];
-    int for_advance = grids[fastest_of(4, [&](int way) { advance<<<grids[way], BLOCK>>>(rows, spare, spare + rows, r, scalars); })];
+    int for_advance =
+        grids[fastest_of(4, [&](int way) { advance<<<grids[way], BLOCK>>>(rows, spare, spare + rows, r, scalars); })];
     double *last = scalars + 2 * ITERATIONS_A_LOOK;
     check(cudaMemcpy(last, &first, sizeof first, cudaMemcpyDefault));
 

@@ -12,7 +12,8 @@ static void check(cudaError_t result) {
 template <typename T> static T *on_device(const T *contents, size_t count) {
     T *memory;
     check(cudaMalloc(&memory, count * sizeof(T)));
-    check(contents ? cudaMemcpy(memory, contents, count * sizeof(T), cudaMemcpyDefault) : cudaMemset(memory, 0, count * sizeof(T)));
+    check(contents ? cudaMemcpy(memory, contents, count * sizeof(T), cudaMemcpyDefault)
+                   : cudaMemset(memory, 0, count * sizeof(T)));
     return memory;
 }
 

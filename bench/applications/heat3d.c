@@ -14,8 +14,8 @@ static void flow(double *restrict next, const double *restrict now, int first_z,
             size_t row = z * plane + y * columns;
 #pragma omp simd
             for (size_t i = row + 1; i < row + columns - 1; i++)
-                next[i] = (1 - 6 * RATE) * now[i] + RATE * (now[i - 1] + now[i + 1] + now[i - columns] + now[i + columns] +
-                                                            now[i - plane] + now[i + plane]);
+                next[i] = (1 - 6 * RATE) * now[i] + RATE * (now[i - 1] + now[i + 1] + now[i - columns] +
+                                                            now[i + columns] + now[i - plane] + now[i + plane]);
         }
 }
 
@@ -59,7 +59,8 @@ int main(int argc, char **argv) {
     MPI_Barrier(MPI_COMM_WORLD);
     double seconds = seconds_now() - start, height = height_at_end(box);
 
-    for (size_t i = plane; i < cells - plane; i++) error = worse(error, fabs(fields[box.steps % 2][i] - height * start_at(box, offset, i)));
+    for (size_t i = plane; i < cells - plane; i++)
+        error = worse(error, fabs(fields[box.steps % 2][i] - height * start_at(box, offset, i)));
     int status = rank == 0 ? report_heat(box, seconds, error) : !(error <= allowed_error(box));
     MPI_Finalize();
     return status;

@@ -1,13 +1,15 @@
-// The twin of examples/applications/heat3d.c in CUDA, for one GPU. Each thread walks along z, and keeps its column in registers. The
-// block and the walk's length are the fastest of several.
+// The twin of examples/applications/heat3d.c in CUDA, for one GPU. Each thread walks along z, and keeps its column in
+// registers. The block and the walk's length are the fastest of several.
 #include "../../examples/applications/heat3d.h"
 
 #include "cuda_twin.h"
 
 #include <vector>
 
-template <int WALK> __global__ void flow(double *__restrict__ next, const double *__restrict__ now, int depth, int side) {
-    int x = 1 + blockIdx.x * blockDim.x + threadIdx.x, y = 1 + blockIdx.y * blockDim.y + threadIdx.y, first = 1 + blockIdx.z * WALK;
+template <int WALK>
+__global__ void flow(double *__restrict__ next, const double *__restrict__ now, int depth, int side) {
+    int x = 1 + blockIdx.x * blockDim.x + threadIdx.x, y = 1 + blockIdx.y * blockDim.y + threadIdx.y,
+        first = 1 + blockIdx.z * WALK;
     if (x > side || y > side) return;
     size_t row = side + 2, plane = row * row, i = first * plane + y * row + x;
     double below = now[i - plane], here = now[i];
@@ -15,7 +17,8 @@ template <int WALK> __global__ void flow(double *__restrict__ next, const double
     for (int z = 0; z < WALK; z++, i += plane) {
         if (first + z > depth) return;
         double above = now[i + plane];
-        next[i] = (1 - 6 * RATE) * here + RATE * (now[i - 1] + now[i + 1] + now[i - row] + now[i + row] + below + above);
+        next[i] =
+            (1 - 6 * RATE) * here + RATE * (now[i - 1] + now[i + 1] + now[i - row] + now[i + row] + below + above);
         below = here, here = above;
     }
 }

@@ -6,7 +6,8 @@
 #include <vector>
 
 template <int UNROLLED>
-__global__ void __launch_bounds__(TILE) leap(body *__restrict__ next, const body *__restrict__ now, body *__restrict__ speeds, int count, float time_step) {
+__global__ void __launch_bounds__(TILE)
+    leap(body *__restrict__ next, const body *__restrict__ now, body *__restrict__ speeds, int count, float time_step) {
     __shared__ body tile[TILE];
     int i = blockIdx.x * TILE + threadIdx.x;
     body own = now[i];
@@ -17,7 +18,8 @@ __global__ void __launch_bounds__(TILE) leap(body *__restrict__ next, const body
 #pragma unroll UNROLLED
         for (int j = 0; j < TILE; j++) {
             float dx = tile[j].x - own.x, dy = tile[j].y - own.y, dz = tile[j].z - own.z;
-            float inverse = rsqrtf(SOFTENING + dx * dx + dy * dy + dz * dz), pull = tile[j].mass * inverse * inverse * inverse;
+            float inverse = rsqrtf(SOFTENING + dx * dx + dy * dy + dz * dz),
+                  pull = tile[j].mass * inverse * inverse * inverse;
             ax += pull * dx, ay += pull * dy, az += pull * dz;
         }
         __syncthreads();
@@ -32,10 +34,12 @@ int main(int argc, char **argv) {
     int n = bodies.count;
     std::vector<body> seen(n), first_speeds(n);
     for (int i = 0; i < n; i++) seen[i] = place_at(bodies, i, 0), first_speeds[i] = first_speed(bodies, i);
-    body *places[2] = {on_device(seen.data(), n), on_device<body>(nullptr, n)}, *speeds = on_device(first_speeds.data(), n);
+    body *places[2] = {on_device(seen.data(), n), on_device<body>(nullptr, n)},
+         *speeds = on_device(first_speeds.data(), n);
 
     decltype(&leap<8>) kernels[] = {leap<8>, leap<32>, leap<128>};
-    auto best = kernels[fastest_of(3, [&](int way) { kernels[way]<<<n / TILE, TILE>>>(places[1], places[0], speeds, n, 0); })];
+    auto best =
+        kernels[fastest_of(3, [&](int way) { kernels[way]<<<n / TILE, TILE>>>(places[1], places[0], speeds, n, 0); })];
     double start = seconds_now();
     for (int step = 0; step < bodies.steps; step++)
         best<<<n / TILE, TILE>>>(places[1 - step % 2], places[step % 2], speeds, n, 1.0F / bodies.steps);

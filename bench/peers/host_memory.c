@@ -7,7 +7,7 @@
 #include <string.h>
 #include <sys/mman.h>
 
-enum { PAGE = 4096, HUGE_PAGE = 2 << 20, COLOUR_STEP = 5 * PAGE };
+enum { PAGE = 4096, HUGE_PAGE = 2 << 20, COLOUR_STEP = 5 * PAGE + 768 };
 
 void peer_start(void) {}
 void peer_wait(void) {}

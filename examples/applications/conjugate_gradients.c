@@ -5,7 +5,7 @@
 #include <heddle.h>
 
 // A small system may be solved exactly, and then both are 0.
-static double ratio(const double *above, const double *below) { return *below == 0 ? 0 : *above / *below; }
+static double ratio(double above, double below) { return below == 0 ? 0 : above / below; }
 
 HD_KERNEL static void begin(double *x, double *p, const double *r, HD_SUM(double) r_r) {
     size_t i = hd_global_id(0);
@@ -24,7 +24,7 @@ HD_KERNEL static void multiply(double *ap, matrix a, const double *p, HD_SUM(dou
 HD_KERNEL static void correct(double *r, const double *ap, const double *r_r, const double *p_ap,
                               HD_SUM(double) next_r_r) {
     size_t i = hd_global_id(0);
-    double left = r[i] - ratio(r_r, p_ap) * ap[i];
+    double left = r[i] - ratio(*r_r, *p_ap) * ap[i];
     r[i] = left;
     *next_r_r += left * left;
 }
@@ -32,7 +32,7 @@ HD_KERNEL static void correct(double *r, const double *ap, const double *r_r, co
 HD_KERNEL static void advance(double *x, double *p, const double *r, const double *r_r, const double *p_ap,
                               const double *next_r_r) {
     size_t i = hd_global_id(0);
-    double alpha = ratio(r_r, p_ap), beta = ratio(next_r_r, r_r), direction = p[i];
+    double alpha = ratio(*r_r, *p_ap), beta = ratio(*next_r_r, *r_r), direction = p[i];
     x[i] += alpha * direction;
     p[i] = r[i] + beta * direction;
 }

@@ -10,12 +10,12 @@
 
 /** Heddle owns each one, and it is valid until the process ends. Later releases add fields at the end. */
 typedef struct hd_device_info {
-    const char *id;           /**< Such as "cuda:1": a valid selector. */
-    const char *backend;      /**< "cpu", "cuda", "hip" or "opencl". */
-    const char *name;         /**< As its maker gives it. */
-    const char *vendor;       /**< Likewise. */
-    const char *architecture; /**< As heddle-cc's flags spell it, such as "sm_90" or "gfx90a:sramecc+:xnack-". */
-    bool is_gpu; /**< False for the CPU, also where OpenCL drives it. */
+    const char *id;            /**< Such as "cuda:1": a valid selector. */
+    const char *backend;       /**< "cpu", "cuda", "hip" or "opencl". */
+    const char *name;          /**< As its maker gives it. */
+    const char *vendor;        /**< Likewise. */
+    const char *architecture;  /**< As heddle-cc's flags spell it, such as "sm_90" or "gfx90a:sramecc+:xnack-". */
+    bool is_gpu;               /**< False for the CPU, also where OpenCL drives it. */
     bool has_double;           /**< If not, it runs only the kernels that need no `double`. */
     unsigned compute_units;    /**< Threads of the CPU; multiprocessors of a GPU. */
     size_t memory_bytes;       /**< In all, used or not. */

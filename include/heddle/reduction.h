@@ -22,8 +22,8 @@
 /** `count` sums, which the kernel indexes. The caller passes room for all of them. */
 #define HD_SUM_ARRAY(T, count) HD_REDUCTION_(T, HD_OF_NUMBERS_(HD_SUM_ARRAY_, T, count))
 
-/** The least value and where it is. `T` is a struct with a number `value` and an integer `index`. The least index wins a
- * tie, and NaN wins over every number. With no items, the index has all bits set.
+/** The least value and where it is. `T` is a struct with a number `value` and an integer `index`. The least index wins
+ * a tie, and NaN wins over every number. With no items, the index has all bits set.
  */
 #define HD_ARGMIN(T) HD_REDUCTION_(T, HD_OF_PLACES_(HD_ARGMIN_, T))
 /** The greatest value and where it is, by the rules of HD_ARGMIN. */
@@ -47,8 +47,7 @@ enum { HD_NO_NUMBER_, HD_BOOLEAN_, HD_SIGNED_, HD_UNSIGNED_, HD_REAL_, HD_COMPLE
 
 #if defined(__HEDDLE__) && !defined(__cplusplus)
 /* A definition inherits its declaration's mark only if their texts differ. CUDA's headers make __annotate__ a macro. */
-#define HD_REDUCTION_(T, ...) \
-    __attribute__((annotate("heddle_reduction " #__VA_ARGS__, __VA_ARGS__))) __typeof__(T) *
+#define HD_REDUCTION_(T, ...) __attribute__((annotate("heddle_reduction " #__VA_ARGS__, __VA_ARGS__))) __typeof__(T) *
 #else
 #define HD_REDUCTION_(T, ...) T *
 #endif

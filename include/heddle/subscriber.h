@@ -39,10 +39,10 @@ typedef enum hd_trace_kind {
 /** It and its texts last until the subscriber returns. A field that does not apply is 0 or NULL. */
 typedef struct hd_trace_event {
     hd_trace_kind kind; /**< What happened. */
-    int thread;        /**< As gettid gives it. For work, the thread that queued it, or 0 if that is not known. */
-    int64_t time_ns;   /**< When it happened or began. All times are CLOCK_MONOTONIC's. */
-    int64_t end_ns;    /**< Of work. */
-    int64_t queued_ns; /**< Of work: a moment in the call that queued it. */
+    int thread;         /**< As gettid gives it. For work, the thread that queued it, or 0 if that is not known. */
+    int64_t time_ns;    /**< When it happened or began. All times are CLOCK_MONOTONIC's. */
+    int64_t end_ns;     /**< Of work. */
+    int64_t queued_ns;  /**< Of work: a moment in the call that queued it. */
 
     const char *name;   /**< Of the call, image, region or kernel; or the memory's label. */
     const char *kernel; /**< That a call launches. */

@@ -57,6 +57,17 @@ test_a_sum_loads_16_bytes_at_a_time_and_is_vectorised() {
     says_times 4 v4
 }
 
+test_scalars_in_memory_do_not_keep_a_kernel_from_vectors() {
+    with_heddle step.c <<'C'
+HD_KERNEL void map(double *x, const double *a, const double *b) { x[hd_global_id(0)] *= *b == 0 * *a ? 0 : *a / *b; }
+HD_KERNEL void sum(double *x, const double *a, const double *b, HD_SUM(double) total) { *total += x[hd_global_id(0)] -= *a / *b; }
+C
+    succeeds heddle-cc -c --kernel-report --save-temps step.c
+    says {map,sum}" for x86-64-v3: vectorised 4 wide"
+    succeeds objdump -d step.o
+    says vdivsd && lacks vdivpd
+}
+
 test_other_compilers_launch_one() {
     with_heddle sum.h <<<'HD_KERNEL void count(HD_SUM(long) total);'
     printf '#include "sum.h"\nHD_KERNEL void count(HD_SUM(long) total) { *total += (long)hd_global_id(0); }\n' >sum.c

@@ -36,6 +36,43 @@ static void check_numbering(uint32_t *cells, size_t x, size_t y, size_t z) {
     memset(cells, 0, count * sizeof *cells);
 }
 
+// The CPU walks such layers in bands.
+TEST(large_layers) {
+    uint32_t *cells = allocate_zeros(HD_SHARED, ((size_t)257 * 67 * 35 + 64) * sizeof *cells);
+    check_numbering(cells, 257, 67, 35);
+    check_numbering(cells, 9001, 11, 3);
+    check_numbering(cells, 1, 20011, 2);
+}
+
+HD_KERNEL static void swap_with_row_start(int *starts, int *cells) {
+    int *start = &starts[hd_global_id(1)], old = *start;
+    if (hd_global_size(0) == 1) *start = -1;
+    cells[flat_index()] = 1000 * old + *start;
+}
+
+HD_KERNEL static void write_then_read(int *same, const int *again, int *seen, HD_SUM(int) total) {
+    int before = *again;
+    *same = 7;
+    *total += *seen = 10 * before + *again;
+}
+
+// A load that a row's items share may be made once for all, but an item still sees its own stores.
+TEST(loads_that_are_the_same_for_a_row) {
+    enum { ROWS = 37, WIDEST = 131 };
+    int *starts = allocate_zeros(HD_SHARED, ROWS * sizeof(int)), total;
+    int *cells = allocate_zeros(HD_SHARED, sizeof(int[ROWS][WIDEST]));
+    for (int width = 1; width <= WIDEST; width += 65) {
+        for (int y = 0; y < ROWS; y++) starts[y] = y;
+        hd_launch(queue, hd_range(width, ROWS), swap_with_row_start, starts, cells);
+        assert_ok(hd_wait(queue));
+        for (int i = 0; i < width * ROWS; i++)
+            assert_int_equal(cells[i], 1000 * (i / width) + (width == 1 ? -1 : i / width));
+    }
+    hd_launch(queue, hd_range(1), write_then_read, starts + 3, starts + 3, cells, &total);
+    assert_ok(hd_wait(queue));
+    assert_int_equal(total, 37);
+}
+
 TEST(random_shapes_in_three_dimensions) {
     uint32_t *cells = allocate_zeros(HD_SHARED, ((size_t)700 * 40 * 12 + 64) * sizeof *cells);
     for (int round = 0; round < 60; round++)

@@ -1,6 +1,7 @@
 // The CPU back end's view of the machine, on made-up trees, and its threads.
 #include "../testing.h"
 
+#include "runtime/backends/cpu/bands.h"
 #include "runtime/backends/cpu/threads.h"
 #include "runtime/backends/cpu/topology.h"
 #include "runtime/ranks.h"
@@ -126,6 +127,24 @@ static void run(uint64_t count, uint64_t grain, unsigned threads, bool is_placed
 TEST(a_job_visits_each_item_once) {
     for (int round = 0; round < 500; round++)
         run(1 + random_below(PICK(8, MOST_ITEMS)), PICK(1, 7, 64), 1 + random_below(THREADS), random_below(8) == 0);
+}
+
+TEST(bands_hold_each_item_once_however_the_range_is_cut) {
+    for (int round = 0; round < 30; round++) {
+        uint64_t size[3] = {1 + random_below(PICK(3, 300, 3000)), 0, 1 + random_below(70)};
+        size[1] = 1 + random_below(40000) / size[0];
+        uint64_t count = size[0] * size[1] * size[2];
+        char *visits = calloc(count, 1);
+        for (uint64_t place = 0; place < count;) {
+            hd_item_run run = hd_run_in_bands(size, place, hd_min(count, place + 1 + random_below(50000)));
+            assert_true(run.begin < run.end && run.end <= count && !memchr(visits + run.begin, 1, run.end - run.begin));
+            memset(visits + run.begin, 1, run.end - run.begin);
+            place += run.end - run.begin;
+        }
+        assert_null(memchr(visits, 0, count));
+        free(visits);
+    }
+    assert_int_equal(hd_run_in_bands((uint64_t[]){512, 512, 2}, HD_BAND_ITEMS, UINT32_MAX).begin, 512 * 512);
 }
 
 TEST(a_placed_job_gives_each_thread_its_own_share) {

@@ -6,6 +6,7 @@
 #include "compiler/passes/sanitize.h"
 #include "compiler/targets/cpu/entries.h"
 #include "compiler/targets/cpu/fma.h"
+#include "compiler/targets/cpu/shared_loads.h"
 #include "compiler/targets/cpu/vector_guards.h"
 #include "compiler/targets/cpu/vector_report.h"
 #include "compiler/targets/reductions/reductions.h"
@@ -69,14 +70,28 @@ static bool is_described_entry(LLVMValueRef function) {
            LLVMGetSubprogram(function);
 }
 
+static hd_kernel_traits *build_all_entries(const target_job *job) {
+    LIST(const kernel *) sharing = {0};
+    FOR_EACH (each, job->kernels)
+        if (!runs_serially() && !uses_groups(each) && mark_shared_loads(each)) APPEND(sharing, each);
+    lower_reductions(job->module, job->kernels, (reduction_style){.is_cpu = true, .subgroup_size = 1});
+    hd_kernel_traits *traits = NEW_ARRAY(hd_kernel_traits, job->kernels.count);
+    for (size_t k = 0; k < job->kernels.count; k++) traits[k] = build_cpu_entries(&job->kernels.items[k]);
+    if (sharing.count) run_passes(job->module, "always-inline", NULL);
+    FOR_EACH (each, sharing)
+        for (int kind = 0; kind < HD_ENTRY_KINDS; kind++) {
+            LLVMValueRef entry = LLVMGetNamedFunction(job->module, entry_name(*each, kind));
+            if (entry) hoist_shared_loads(entry);
+        }
+    return traits;
+}
+
 image_list lower_for_cpu(const target_job *job) {
     LLVMInitializeX86TargetInfo();
     LLVMInitializeX86Target();
     LLVMInitializeX86TargetMC();
 
-    lower_reductions(job->module, job->kernels, (reduction_style){.is_cpu = true, .subgroup_size = 1});
-    hd_kernel_traits *traits = NEW_ARRAY(hd_kernel_traits, job->kernels.count);
-    for (size_t k = 0; k < job->kernels.count; k++) traits[k] = build_cpu_entries(&job->kernels.items[k]);
+    hd_kernel_traits *traits = build_all_entries(job);
     delete_locals(job->module);
     prepare_for_debugging(job->module);
     // The copies share their constants.

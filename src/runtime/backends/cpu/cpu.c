@@ -1,6 +1,7 @@
 // The CPU back end. A launch or copy runs on the calling thread and the workers, and is done when the call returns.
 #include "runtime/arithmetic.h"
 #include "runtime/backend.h"
+#include "runtime/backends/cpu/bands.h"
 #include "runtime/backends/cpu/groups.h"
 #include "runtime/backends/cpu/processor.h"
 #include "runtime/backends/cpu/threads.h"
@@ -21,7 +22,7 @@ enum {
     PAGE = 4096,
     HUGE_PAGE = 2 << 20,
     COLOURS = 16,
-    COLOUR_STEP = 5 * PAGE,
+    COLOUR_STEP = 5 * PAGE + 3 * ALIGNMENT,
 
     THREAD_COST = 32768, // instructions that outweigh handing work to another thread
     THREAD_COPY_BYTES = 256 << 10,
@@ -123,7 +124,8 @@ static void *map_huge(size_t bytes) {
     munmap(mapping + lead + length, HUGE_PAGE - lead);
     madvise(mapping + lead, length, MADV_HUGEPAGE);
 
-    // Arrays that all start on a huge page would fight over the same cache sets.
+    // Arrays that all start on a huge page would fight over the same cache sets. And a load waits for an earlier store
+    // to the same place in another page, as a stencil's load of x - 1 would at each step.
     static atomic_uint colour;
     return mapping + lead + (size_t)(colour++ % COLOURS) * COLOUR_STEP;
 }
@@ -189,7 +191,11 @@ typedef struct {
 
 static void run_items(const void *context, uint64_t begin, uint64_t end) {
     const kernel_call *call = context;
-    call->entry(call->block, begin, end, NULL);
+    while (begin < end) {
+        hd_item_run run = hd_run_in_bands(call->block->size, begin, end);
+        call->entry(call->block, run.begin, run.end, NULL);
+        begin += run.end - run.begin;
+    }
 }
 
 // An item that loops has no cost. It may take any time, so even two of them are shared out.
