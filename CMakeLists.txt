@@ -23,7 +23,7 @@ endif()
 include(cmake/OlderCMake.cmake)
 include(cmake/Dependencies.cmake)
 
-set(CMAKE_C_STANDARD 17)
+add_compile_options(-std=gnu17) # CMake knows that standard from 3.21 on
 set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
 set(CMAKE_POSITION_INDEPENDENT_CODE ON)
 set(CMAKE_C_VISIBILITY_PRESET hidden)

@@ -46,8 +46,9 @@ write_if_changed("${CMAKE_CURRENT_BINARY_DIR}/page_template.c" "const unsigned c
 
 sources_in(sources tool)
 add_executable(heddle_tool ${sources} "${CMAKE_CURRENT_BINARY_DIR}/page_template.c")
+# The demangler is static: with the system's libstdc++ loaded, a driver that brings a newer one would not load.
 target_link_libraries(heddle_tool PRIVATE heddle_runtime heddle_spool "${HEDDLE_CJSON_LIBRARY}" "${HEDDLE_ELF_LIBRARY}"
-                                          -l:libstdc++.so.6)
+                                          -l:libsupc++.a)
 add_dependencies(heddle_tool trace_recorder trace_cupti)
 set_target_properties(heddle_tool PROPERTIES OUTPUT_NAME heddle)
 

@@ -192,6 +192,8 @@ int main(int argc, char **argv) {
     if (getenv("TEST_CHECKED")) hd_turn_checks_on_();
     if (getenv("TEST_SEED")) seed = (unsigned)strtoul(getenv("TEST_SEED") ?: "", NULL, 10);
     MPI_Init(&argc, &argv);
+    static char line[BUFSIZ];
+    setvbuf(stdout, line, _IOLBF, sizeof line); // MPICH turns buffering off, and the ranks' lines would mix
     MPI_Comm_rank(MPI_COMM_WORLD, &rank);
     MPI_Comm_size(MPI_COMM_WORLD, &ranks);
     hd_check(hd_queue_create(&q, NULL));
