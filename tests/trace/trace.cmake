@@ -31,6 +31,8 @@ endif()
 if(EXISTS "${HEDDLE_CUDA_INCLUDE}/nvtx3/nvToolsExt.h")
     add_library(nvtx_tool MODULE trace/nvtx_tool.c)
     target_include_directories(nvtx_tool SYSTEM PRIVATE "${HEDDLE_CUDA_INCLUDE}")
+    # UBSan compares function types by name, and so tells NVTX's enum from the `unsigned` that it is compatible with.
+    target_compile_options(nvtx_tool PRIVATE $<$<C_COMPILER_ID:Clang>:-fno-sanitize=function>)
 endif()
 
 register_script(trace.cpu trace/devices.sh runtime "${on_cpu}")
