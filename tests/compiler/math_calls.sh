@@ -159,6 +159,8 @@ test_fast_math_takes_the_hardwares_approximations() {
     use_opencl pocl
     succeeds heddle-cc -O2 -ffast-math "${gpus[@]}" --target-cuda=sm_50,sm_75 --save-temps "$SOURCES/approximations.c"
     for device in env on_amd on_opencl; do succeeds $device ./a.out; done
+    succeeds llvm-objdump -d a.out --disassemble-symbols=tabulate_plain.v3
+    says vrsqrt
     succeeds cat approximations.sm_75.ptx
     says {ex2,lg2,sin,cos,rsqrt,tanh}.approx
     lacks .func
@@ -168,6 +170,12 @@ test_fast_math_takes_the_hardwares_approximations() {
     says v_{exp,log,sin,cos,rsq}_f32
     succeeds cat approximations.spir64.optimized.ll
     says native_{exp2,log2,sin,cos,rsqrt}
+}
+
+test_approximate_functions_alone_keep_the_inverse_root_of_zero() {
+    write_program 'rsqrtf(x)' </dev/null
+    succeeds heddle-cc -O2 -fapprox-func main.c && succeeds ./a.out
+    says_only "inf inf"
 }
 
 run_tests "$@"

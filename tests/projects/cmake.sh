@@ -39,6 +39,7 @@ has_images() {
 }
 
 test_the_variables_follow_cmakes_truth_and_a_change_rebuilds() {
+    # shellcheck disable=SC2016 # CMake expands it
     write_project 'message(STATUS "options: ${HEDDLE_COMPILE_OPTIONS}.")'
     builds && scales build/main && has_images ""
     output=$(cmake -LH -N build)

@@ -1,6 +1,7 @@
 // Decides what computes each piece of a kernel's math: the library, or under -ffast-math the hardware's approximation.
 #include "compiler/ir/build.h"
 #include "compiler/ir/calls.h"
+#include "compiler/ir/flow.h"
 #include "compiler/passes/link_library.h"
 #include "compiler/passes/other_files.h"
 
@@ -45,6 +46,27 @@ static bool is_small_whole_power(LLVMValueRef instruction) {
     return power >= -MOST_MULTIPLIED_POWER && power <= MOST_MULTIPLIED_POWER && power == (int)power;
 }
 
+static LLVMValueRef intrinsic_for(LLVMModuleRef module, const char *name, LLVMValueRef operand) {
+    return LLVMGetIntrinsicDeclaration(module, LLVMLookupIntrinsicID(name, strlen(name)), TYPES(LLVMTypeOf(operand)));
+}
+
+static bool is_inverse_root_on_cpu(LLVMValueRef instruction, LLVMModuleRef library, hd_target target) {
+    return target.architecture && target.architecture->family == HD_FAMILY_CPU && is_call_of(instruction, "rsqrtf") &&
+           fits_call(LLVMGetNamedFunction(library, "rsqrtf"), instruction);
+}
+
+// No intrinsic for the CPU's estimate can be vectorised. LLVM finds it in this form, if the call's flags allow.
+static void divide_by_root(LLVMValueRef original) {
+    LLVMValueRef x = LLVMGetOperand(original, 0);
+    LLVMPositionBuilderBefore(ir.builder, original);
+    LLVMSetCurrentDebugLocation2(ir.builder, LLVMInstructionGetDebugLoc(original));
+    LLVMValueRef root = call(intrinsic_for(module_of(original), "llvm.sqrt", x), VALUES(x));
+    LLVMValueRef inverse = LLVMBuildFDiv(ir.builder, LLVMConstReal(LLVMTypeOf(x), 1), root, "");
+    LLVMSetFastMathFlags(root, LLVMGetFastMathFlags(original));
+    LLVMSetFastMathFlags(inverse, LLVMGetFastMathFlags(original));
+    replace_instruction(original, inverse);
+}
+
 // What the library lacks stays as it is, for check_kernels to report.
 static void call_library(LLVMValueRef instruction, LLVMModuleRef library, hd_target target) {
     bool is_loose = may_approximate(instruction);
@@ -56,13 +78,15 @@ static void call_library(LLVMValueRef instruction, LLVMModuleRef library, hd_tar
         if (exact) replace_by_calls(instruction, approximation ? approximation : exact);
     } else if (is_loose && callee && LLVMIsDeclaration(callee) && !is_deferred(callee)) {
         LLVMValueRef approximation = approximation_of(name_of(callee), library, target);
-        if (approximation && fits_call(approximation, instruction)) replace_by_calls(instruction, approximation);
+        if (approximation && fits_call(approximation, instruction))
+            replace_by_calls(instruction, approximation);
+        else if (is_inverse_root_on_cpu(instruction, library, target))
+            divide_by_root(instruction);
     }
 }
 
 static LLVMValueRef call_intrinsic(LLVMModuleRef module, const char *name, LLVMValueRef a, LLVMValueRef b) {
-    return call(LLVMGetIntrinsicDeclaration(module, LLVMLookupIntrinsicID(name, strlen(name)), TYPES(LLVMTypeOf(a))),
-                VALUES(a, b));
+    return call(intrinsic_for(module, name, a), VALUES(a, b));
 }
 
 // Each target has its own idea of the lesser zero, and not all can reduce a vector. These leave no choice.
