@@ -41,8 +41,9 @@ static hd_queue *q;
 
 static void *allocate(hd_space space, size_t bytes) {
     void *memory = hd_alloc(q, space, bytes);
-    hd_check(memory ? HD_OK : HD_ERROR_MEMORY);
-    return memory;
+    if (memory) return memory;
+    fprintf(stderr, "%s\n", hd_last_error());
+    exit(1);
 }
 
 static void *move_to_device(void *on_host, size_t bytes) {

@@ -54,7 +54,7 @@ int twin_get_attribute(int *value, int attribute, int device) {
 
 int cuCtxEnablePeerAccess(void *peer, unsigned flags) {
     ENTER_GPU();
-    if (flags || !peer || peer == &levels[current_gpu()]) abort();
+    if (flags || !peer || (int *)peer - levels == current_gpu()) abort();
     LOG("GPU %d reaches %td\n", current_gpu(), (int *)peer - levels);
     return 0;
 }

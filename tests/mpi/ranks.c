@@ -132,6 +132,21 @@ static void report(const char *what, hd_status status) {
     printf("%s on %d: %s: %s\n", what, rank, hd_status_name(status), status ? hd_last_error() : "");
 }
 
+static void mistakes_in_exchanges(hd_view2_f64 usual, hd_view2_f64 first) {
+    hd_halo *halo;
+    hd_check(hd_halo_create(&halo, q, MPI_COMM_WORLD, usual, 1, HD_HALO_FACES));
+    for (int step = 0; step < ranks; step++) {
+        hd_halo_begin(halo, step ? usual : first);
+        hd_halo_end(halo);
+    }
+    report("spread", hd_wait(q));
+    hd_halo_end(halo);
+    report("unpaired", hd_wait(q));
+    hd_halo_begin(halo, usual);
+    hd_halo_destroy(halo);
+    report("afterwards", hd_wait(q));
+}
+
 // The last rank makes each of them.
 static void mistakes(void) {
     bool errs = rank == ranks - 1;
@@ -148,18 +163,7 @@ static void mistakes(void) {
     report("count", hd_allreduce(q, MPI_COMM_WORLD, usual.data, errs ? 2 : 3, MPI_DOUBLE, MPI_SUM));
     if (errs) hd_copy(q, NULL, usual.data, 1);
     report("pending", hd_allreduce(q, MPI_COMM_WORLD, usual.data, 3, MPI_DOUBLE, MPI_SUM));
-
-    hd_check(hd_halo_create(&halo, q, MPI_COMM_WORLD, usual, 1, HD_HALO_FACES));
-    for (int step = 0; step < ranks; step++) {
-        hd_halo_begin(halo, errs && !step ? wide : usual);
-        hd_halo_end(halo);
-    }
-    report("spread", hd_wait(q));
-    hd_halo_end(halo);
-    report("unpaired", hd_wait(q));
-    hd_halo_begin(halo, usual);
-    hd_halo_destroy(halo);
-    report("afterwards", hd_wait(q));
+    mistakes_in_exchanges(usual, errs ? wide : usual);
     hd_view_destroy(q, &usual), hd_view_destroy(q, &wide);
 }
 

@@ -13,7 +13,7 @@ typedef struct {
 // The adjacent items that stand in this order from `place` on, up to `end` at most.
 static inline hd_item_run hd_run_in_bands(const uint64_t size[3], uint64_t place, uint64_t end) {
     uint64_t layer = size[0] * size[1];
-    if (size[2] == 1 || layer <= 2 * HD_BAND_ITEMS || size[1] <= HD_LEAST_BAND_ROWS) return (hd_item_run){place, end};
+    if (size[2] == 1 || layer <= 2UL * HD_BAND_ITEMS || size[1] <= HD_LEAST_BAND_ROWS) return (hd_item_run){place, end};
     uint64_t band = hd_max(HD_BAND_ITEMS / size[0], HD_LEAST_BAND_ROWS) * size[0];
     uint64_t first_layer = place / layer / HD_SLAB_LAYERS * HD_SLAB_LAYERS, in_slab = place - first_layer * layer;
     uint64_t layers = hd_min(HD_SLAB_LAYERS, size[2] - first_layer);
