@@ -99,8 +99,9 @@ test_events_that_find_no_room_are_counted() {
     traces bash -c 'ulimit -f 100; exec "$0" regions 20000' "$scenarios"
     says "warning: the trace lacks" "File too large" TMPDIR
     shows '.otherData.lostEvents > 0 and .otherData.lostEvents + ([slices | if .args.unfinished then 1 else 2 end] | add) == 40000' true
+    # Not 0, since ThreadSanitizer writes a file as it starts.
     # shellcheck disable=SC2016
-    traces bash -c 'ulimit -f 0; exec "$0" work' "$scenarios"
+    traces bash -c 'ulimit -f 1; exec "$0" work' "$scenarios"
     says "is left out" "File too large"
 }
 
