@@ -46,10 +46,6 @@ static bool is_small_whole_power(LLVMValueRef instruction) {
     return power >= -MOST_MULTIPLIED_POWER && power <= MOST_MULTIPLIED_POWER && power == (int)power;
 }
 
-static LLVMValueRef intrinsic_for(LLVMModuleRef module, const char *name, LLVMValueRef operand) {
-    return LLVMGetIntrinsicDeclaration(module, LLVMLookupIntrinsicID(name, strlen(name)), TYPES(LLVMTypeOf(operand)));
-}
-
 static bool is_inverse_root_on_cpu(LLVMValueRef instruction, LLVMModuleRef library, hd_target target) {
     return target.architecture && target.architecture->family == HD_FAMILY_CPU && is_call_of(instruction, "rsqrtf") &&
            fits_call(LLVMGetNamedFunction(library, "rsqrtf"), instruction);
@@ -60,7 +56,7 @@ static void divide_by_root(LLVMValueRef original) {
     LLVMValueRef x = LLVMGetOperand(original, 0);
     LLVMPositionBuilderBefore(ir.builder, original);
     LLVMSetCurrentDebugLocation2(ir.builder, LLVMInstructionGetDebugLoc(original));
-    LLVMValueRef root = call(intrinsic_for(module_of(original), "llvm.sqrt", x), VALUES(x));
+    LLVMValueRef root = call_named("llvm.sqrt.f32", LLVMTypeOf(x), VALUES(x));
     LLVMValueRef inverse = LLVMBuildFDiv(ir.builder, LLVMConstReal(LLVMTypeOf(x), 1), root, "");
     LLVMSetFastMathFlags(root, LLVMGetFastMathFlags(original));
     LLVMSetFastMathFlags(inverse, LLVMGetFastMathFlags(original));
@@ -86,7 +82,8 @@ static void call_library(LLVMValueRef instruction, LLVMModuleRef library, hd_tar
 }
 
 static LLVMValueRef call_intrinsic(LLVMModuleRef module, const char *name, LLVMValueRef a, LLVMValueRef b) {
-    return call(intrinsic_for(module, name, a), VALUES(a, b));
+    return call(LLVMGetIntrinsicDeclaration(module, LLVMLookupIntrinsicID(name, strlen(name)), TYPES(LLVMTypeOf(a))),
+                VALUES(a, b));
 }
 
 // Each target has its own idea of the lesser zero, and not all can reduce a vector. These leave no choice.
