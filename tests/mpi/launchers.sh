@@ -30,6 +30,11 @@ test_ranks_take_gpus_in_turn_under_slurm() {
     takes cuda:0 SLURM_LOCALID=1 'SLURM_STEP_TASKS_PER_NODE=(x'
 }
 
+test_the_ranks_outputs_do_not_mix() {
+    succeeds on_ranks 2 sh -c 'printf a; sleep 0.2; printf b >&2; sleep 0.2; echo c'
+    says_only $'abc\nabc'
+}
+
 test_a_rank_keeps_to_what_is_selected_visible_and_built_for() {
     export MPI_LOCALRANKID=1 MPI_LOCALNRANKS=2
     takes cuda:1 HEDDLE_DEVICE=gpu
@@ -45,9 +50,9 @@ test_ranks_share_the_cores_that_they_are_not_bound_to() {
     local all
     all=$(threads env)
     ((all >= 2)) || skip "this machine has one processor"
-    output=$(threads on_ranks 2 --bind-to none | xargs)
+    output=$(BIND=none threads on_ranks 2 | xargs)
     says_only "$((all / 2)) $((all / 2))"
-    output=$(threads on_ranks 1 --bind-to none)
+    output=$(BIND=none threads on_ranks 1)
     says_only "$all"
     output=$(threads env HEDDLE_NUM_THREADS=3 MPI_LOCALRANKID=0 MPI_LOCALNRANKS=2)
     says_only 3
