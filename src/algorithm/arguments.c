@@ -14,7 +14,7 @@ hd_status hd_check_integer(hd_queue *queue, const char *name, hd_element_ elemen
     return hd_library_refuse_(queue, HD_ERROR_ARGUMENT, "'%s' has a floating type; give it an integer type", name);
 }
 
-hd_status hd_check_array(hd_queue *queue, hd_array array) {
+hd_status hd_check_array(hd_queue *queue, hd_items array) {
     if (!array.count || !array.item_bytes) return HD_OK;
     if (!array.start)
         return hd_library_refuse_(queue, HD_ERROR_ARGUMENT, "'%s' is NULL; check the result of its allocation",
@@ -30,7 +30,7 @@ hd_status hd_check_array(hd_queue *queue, hd_array array) {
     return hd_library_check_memory_(queue, array.name, array.start, array.count * array.item_bytes);
 }
 
-hd_status hd_check_apart(hd_queue *queue, hd_array a, hd_array b) {
+hd_status hd_check_apart(hd_queue *queue, hd_items a, hd_items b) {
     uintptr_t a_start = (uintptr_t)a.start, b_start = (uintptr_t)b.start;
     size_t a_bytes = a.count * a.item_bytes, b_bytes = b.count * b.item_bytes;
     if (!a_bytes || !b_bytes || a_start >= b_start + b_bytes || b_start >= a_start + a_bytes) return HD_OK;

@@ -20,10 +20,10 @@ typedef struct {
     const void *start;
     size_t count, item_bytes;
     size_t alignment; // 0 for any
-} hd_array;
+} hd_items;
 
-static inline hd_array hd_array_of(const char *name, const void *start, size_t count, hd_element_ element) {
-    return (hd_array){name, start, count, hd_element_bytes(element), hd_element_bytes(element)};
+static inline hd_items hd_items_of(const char *name, const void *start, size_t count, hd_element_ element) {
+    return (hd_items){name, start, count, hd_element_bytes(element), hd_element_bytes(element)};
 }
 
 // Refuses a number that is no hd_element_, as a newer header's may be.
@@ -33,7 +33,7 @@ hd_status hd_check_element(hd_queue *queue, hd_element_ element);
 hd_status hd_check_integer(hd_queue *queue, const char *name, hd_element_ element);
 
 // Refuses NULL, a misaligned pointer, and what hd_library_check_memory_ does. An empty array may be anything.
-hd_status hd_check_array(hd_queue *queue, hd_array array);
+hd_status hd_check_array(hd_queue *queue, hd_items array);
 
 // Refuses checked arrays that share a byte.
-hd_status hd_check_apart(hd_queue *queue, hd_array a, hd_array b);
+hd_status hd_check_apart(hd_queue *queue, hd_items a, hd_items b);

@@ -132,12 +132,12 @@ static hd_status run(hd_queue *queue, compaction job, size_t *kept) {
     return job.count ? hd_launch(queue, hd_over_tiles(queue, tiles), hd_compact_move, job) : HD_OK;
 }
 
-static hd_status check_and_run(hd_queue *queue, hd_array out, size_t *kept, hd_array in, const void *flags,
+static hd_status check_and_run(hd_queue *queue, hd_items out, size_t *kept, hd_items in, const void *flags,
                                hd_element_ flag_type) {
-    hd_array of_flags = hd_array_of("flags", flags, in.count, flag_type), of_kept = {"count", kept, 1, sizeof *kept, 0};
+    hd_items of_flags = hd_items_of("flags", flags, in.count, flag_type), of_kept = {"count", kept, 1, sizeof *kept, 0};
     TRY(hd_check_integer(queue, "flags", flag_type));
     if (!kept) return hd_library_refuse_(queue, HD_ERROR_ARGUMENT, "'count' is NULL; pass the address of a size_t");
-    const hd_array arrays[] = {out, in, of_flags};
+    const hd_items arrays[] = {out, in, of_flags};
     for (size_t i = 0; i < sizeof arrays / sizeof *arrays; i++) {
         TRY(hd_check_array(queue, arrays[i]));
         TRY(hd_check_apart(queue, of_kept, arrays[i]));
@@ -152,7 +152,7 @@ static hd_status check_and_run(hd_queue *queue, hd_array out, size_t *kept, hd_a
 hd_status hd_compact_(hd_queue *queue, void *out, size_t *count, const void *in, size_t item_bytes, const void *flags,
                       hd_element_ flag_type, size_t n) {
     TRY(hd_library_begin_(queue, "hd_compact", HD_ARGUMENTS(queue, out, count, in, item_bytes, flags, n)));
-    check_and_run(queue, (hd_array){"out", out, n, item_bytes, 0}, count, (hd_array){"in", in, n, item_bytes, 0}, flags,
+    check_and_run(queue, (hd_items){"out", out, n, item_bytes, 0}, count, (hd_items){"in", in, n, item_bytes, 0}, flags,
                   flag_type);
     return hd_library_end_(queue);
 }

@@ -44,7 +44,7 @@ static hd_status repeat_first(hd_queue *queue, char *out, size_t item_bytes, uns
 }
 
 static hd_status fill(hd_queue *queue, char *out, const char *value, size_t item_bytes, size_t count) {
-    TRY(hd_check_array(queue, (hd_array){"out", out, count, item_bytes, 0}));
+    TRY(hd_check_array(queue, (hd_items){"out", out, count, item_bytes, 0}));
     if (!count || !item_bytes) return HD_OK;
     unsigned word_bytes = hd_word_bytes((uintptr_t)out | item_bytes);
     if (memcmp(value, value + word_bytes, item_bytes - word_bytes) == 0) {

@@ -67,5 +67,8 @@ extern const sort_method hd_sort_by_sweeps;    // NVIDIA
 extern const sort_method hd_sort_by_chunks;    // other GPUs, and OpenCL
 extern const sort_method hd_sort_by_buckets;   // the CPU
 
+// On the CPU. The job is the first row's, and its spare arrays have a row for each item.
+hd_status hd_sort_rows_serially(hd_queue *queue, const sort_job *job, size_t rows, size_t items);
+
 #define JOIN_(a, b) a##b
 #define JOIN(a, b) JOIN_(a, b)

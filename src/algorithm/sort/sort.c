@@ -1,3 +1,4 @@
+#include "algorithm/library.h"
 #include "algorithm/words.h"
 #include "job.h"
 
@@ -96,7 +97,7 @@ static bool moves_with_keys(const void *values, size_t bytes) {
 
 static hd_status sort(hd_queue *queue, void *keys, hd_element_ key_type, void *values, size_t value_bytes,
                       size_t count) {
-    hd_array of_keys = hd_array_of("keys", keys, count, key_type),
+    hd_items of_keys = hd_items_of("keys", keys, count, key_type),
              of_values = {"values", values, count, value_bytes, 0};
     TRY(hd_check_element(queue, key_type));
     TRY(hd_check_array(queue, of_keys));
@@ -121,5 +122,26 @@ hd_status hd_sort_by_key_(hd_queue *queue, void *keys, hd_element_ key_type, voi
                           size_t n) {
     TRY(hd_library_begin_(queue, "hd_sort_by_key", HD_ARGUMENTS(queue, keys, values, value_bytes, n)));
     sort(queue, keys, key_type, values, value_bytes, n);
+    return hd_library_end_(queue);
+}
+
+static hd_status sort_rows(hd_queue *queue, sort_job job, size_t rows) {
+    size_t items = hd_min(rows, hd_queue_device(queue)->compute_units),
+           key_room = room_for(items * job.count, job.key_bytes);
+    TRY(hd_library_scratch_(queue, key_room + room_for(items * job.count, job.value_bytes), &job.spare.keys));
+    job.spare.values = (char *)job.spare.keys + key_room;
+    return hd_sort_rows_serially(queue, &job, rows, items);
+}
+
+hd_status hd_library_sort_rows_(hd_queue *queue, void *keys, hd_element_ key_type, int64_t *values, size_t rows,
+                                size_t length) {
+    TRY(hd_library_begin_(queue, "hd_array_sort", HD_ARGUMENTS(queue, keys, rows, length)));
+    sort_rows(queue,
+              (sort_job){{keys, values},
+                         .count = length,
+                         kind_of_keys(key_type),
+                         hd_element_bytes(key_type),
+                         values ? sizeof *values : 0},
+              rows);
     return hd_library_end_(queue);
 }

@@ -47,7 +47,7 @@ hd_status hd_run_scan(hd_queue *queue, const sum_kernels *kernels, scan_job job,
 
 static hd_status check_and_scan(hd_queue *queue, hd_element_ type, scan_job job) {
     const sum_kernels *kernels;
-    hd_array out = hd_array_of("out", job.out, job.count, type), in = hd_array_of("in", job.in, job.count, type);
+    hd_items out = hd_items_of("out", job.out, job.count, type), in = hd_items_of("in", job.in, job.count, type);
     TRY(hd_find_sum_kernels(queue, type, &kernels));
     TRY(hd_check_array(queue, out));
     if (job.out != job.in) {

@@ -72,8 +72,8 @@ static hd_status run(hd_queue *queue, const sum_kernels *kernels, segments_job j
 
 static hd_status check_and_run(hd_queue *queue, segments_job job, hd_element_ type, hd_element_ offset_type) {
     size_t segments = job.offsets.segments;
-    hd_array out = hd_array_of("out", job.out, segments, type), in = hd_array_of("in", job.in, job.count, type);
-    hd_array offsets = hd_array_of("offsets", job.offsets.items, segments + 1, offset_type);
+    hd_items out = hd_items_of("out", job.out, segments, type), in = hd_items_of("in", job.in, job.count, type);
+    hd_items offsets = hd_items_of("offsets", job.offsets.items, segments + 1, offset_type);
     const sum_kernels *kernels;
     TRY(hd_find_sum_kernels(queue, type, &kernels));
     TRY(hd_check_integer(queue, "offsets", offset_type));

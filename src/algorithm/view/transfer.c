@@ -1,6 +1,9 @@
 #include "algorithm/view/transfer.h"
 
+#include "algorithm/library.h"
+
 #include <stdlib.h>
+#include <string.h>
 
 // The dimensions, from the shortest step to the longest.
 static void order_by_step(const shape *of, const layout *elements, unsigned order[HD_MOST_RANK_]) {
@@ -70,4 +73,12 @@ static hd_status copy_below(hd_queue *queue, const transfer *job, run_copier *co
 
 hd_status hd_copy_each_run(hd_queue *queue, const transfer *job, run_copier *copy) {
     return copy_below(queue, job, copy, job->axis_count, job->to, job->from);
+}
+
+hd_status hd_library_transfer_(hd_queue *queue, unsigned rank, const size_t *extents, size_t item_bytes, void *to,
+                               const ptrdiff_t *to_steps, const void *from, const ptrdiff_t *from_steps) {
+    layout destination = {.data = to}, source = {.data = (char *)from};
+    memcpy(destination.steps, to_steps, rank * sizeof *to_steps);
+    memcpy(source.steps, from_steps, rank * sizeof *from_steps);
+    return hd_queue_transfer(queue, hd_transfer_between(&(shape){rank, extents, item_bytes}, &destination, &source));
 }

@@ -70,13 +70,20 @@ static hd_status run_round(hd_queue *queue, bucket_kernel *kernel, bucket_round 
     return hd_launch(queue, threads, kernel, round, FINISH);
 }
 
-static hd_status run(hd_queue *queue, const sort_job *job, void *tables) {
+static bucket_kernel *kernel_for(const sort_job *job) {
     bucket_kernel *const kernels[] = {
         [1] = hd_buckets_8, [2] = hd_buckets_16, [4] = hd_buckets_32, [8] = hd_buckets_64};
-    bucket_kernel *kernel = kernels[job->key_bytes];
+    return kernels[job->key_bytes];
+}
+
+hd_status hd_sort_rows_serially(hd_queue *queue, const sort_job *job, size_t rows, size_t items) {
+    return hd_launch(queue, hd_range(items), kernel_for(job), ((bucket_round){*job, job->count, .rows = rows}), FINISH);
+}
+
+static hd_status run(hd_queue *queue, const sort_job *job, void *tables) {
     const hd_device_info *device = hd_queue_device(queue);
     bucket_round round = {*job, piece_keys(device, job->count), .plan = tables};
-    if (job->count <= round.piece_keys) return hd_launch(queue, hd_range(1), kernel, round, FINISH);
+    if (job->count <= round.piece_keys) return hd_sort_rows_serially(queue, job, 1, 1);
 
     size_t segments = most_segments(device, job->count);
     bucket_segment *lists = (bucket_segment *)(round.plan + 1);
@@ -86,7 +93,7 @@ static hd_status run(hd_queue *queue, const sort_job *job, void *tables) {
     for (; round.number <= job->key_bytes; round.number++) {
         round.segments = lists + round.number % 2 * segments;
         round.last_segments = lists + (round.number + 1) % 2 * segments;
-        TRY(run_round(queue, kernel, round, segments));
+        TRY(run_round(queue, kernel_for(job), round, segments));
     }
     return HD_OK;
 }

@@ -41,6 +41,7 @@ typedef struct {
     bucket_plan *plan;
     bucket_segment *segments, *last_segments;
     bucket_piece *pieces;
+    size_t rows; // of `job.count` keys each, where those fit one piece. Each item has the spare room of one
 } bucket_round;
 
 typedef void bucket_kernel(bucket_round round, bucket_step step);

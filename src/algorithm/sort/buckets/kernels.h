@@ -34,29 +34,39 @@ INLINE void split_piece(const bucket_round *round, run_arrays in, bucket_piece *
     }
     digit_field field = bucket_field(found);
     unsigned bytes = in.value_bytes;
-    WITH_KIND(
-        round->job.kind, for (size_t i = piece->begin, end = piece->end; i < end; i++) {
-            sort_key key = in.keys[i];
-            size_t place = piece->places[digit_of(key, kind, field)]++;
-            in.other_keys[place] = key;
-            fetch_next_line(in.other_keys, place * sizeof key);
-            if (!bytes) continue;
-            store_value(in.other_values, bytes, place, load_value(in.values, bytes, i));
-            fetch_next_line(in.other_values, place * bytes);
-        });
+    size_t begin = piece->begin, end = piece->end;
+    key_kind kind = round->job.kind;
+    FOR_EACH_DIGIT(in.keys, begin, end, kind, field, {
+        size_t place = piece->places[digit]++;
+        in.other_keys[place] = key;
+        fetch_next_line(in.other_keys, place * sizeof key);
+        if (!bytes) continue;
+        store_value(in.other_values, bytes, place, load_value(in.values, bytes, i));
+        fetch_next_line(in.other_values, place * bytes);
+    })
 }
 
 INLINE size_t take_task(const bucket_round *round, bucket_step step) {
     return hd_atomic_add(&round->plan->tasks_taken[step], 1);
 }
 
-// Keys that fit one piece have no plan: they are a short bucket at home.
+INLINE sort_arrays row_of(const sort_job *job, sort_arrays first, size_t row) {
+    return (sort_arrays){(sort_key *)first.keys + row * job->count,
+                         (void *)((uintptr_t)first.values + row * job->count * job->value_bytes)};
+}
+
+// Keys that fit one piece have no plan: each row of them is a short bucket at home.
 INLINE void finish_buckets(const bucket_round *round) {
-    const sort_job job = round->job;
+    sort_job job = round->job;
     bool is_whole = job.count <= round->piece_keys;
-    do {
+    size_t item = hd_global_id(0), share = hd_divide_up(round->rows, hd_global_size(0));
+    for (size_t row = item * share;; row++) {
         size_t begin = 0, end = job.count;
-        if (!is_whole) {
+        if (is_whole) {
+            if (row >= hd_min((item + 1) * share, round->rows)) return;
+            job.home = row_of(&job, round->job.home, row);
+            job.spare = row_of(&job, round->job.spare, item);
+        } else {
             size_t task = take_task(round, FINISH);
             if (task >= round->plan->segments * BUCKETS) return;
             const bucket_segment *segment = &round->segments[task / BUCKETS];
@@ -64,7 +74,7 @@ INLINE void finish_buckets(const bucket_round *round) {
             begin = segment->starts[task % BUCKETS], end = segment->starts[task % BUCKETS + 1];
         }
         if (end - begin <= round->piece_keys) sort_serially(&job, begin, end, !is_whole && round->number % 2 == 0);
-    } while (!is_whole);
+    }
 }
 
 HD_KERNEL static void OF_WIDTH(hd_buckets_step)(bucket_round round, bucket_step step) {

@@ -43,25 +43,45 @@ INLINE size_t digit_of(sort_key key, key_kind kind, digit_field field) {
     return ordinal(key, kind) >> field.shift & field.mask;
 }
 
+enum { DIGIT_BLOCK = 128 };
+
+// Runs the statement with each `key`, its place `i` and its `digit`. Those of floats are found a block at a time, in
+// vectors: one by one, they would cost more than the rest of a pass.
+#define FOR_EACH_DIGIT(keys, begin, end, kind, field, ...)                                                         \
+    for (size_t i = (begin); !(kind).infinity && i < (end); i++) {                                                 \
+        sort_key key = (keys)[i];                                                                                  \
+        size_t digit = digit_of(key, (key_kind){(kind).sign, 0}, field);                                           \
+        __VA_ARGS__;                                                                                               \
+    }                                                                                                              \
+    for (size_t first = (begin); (kind).infinity && first < (end); first += DIGIT_BLOCK) {                         \
+        uint16_t digits[DIGIT_BLOCK];                                                                              \
+        size_t block_end = hd_min(first + DIGIT_BLOCK, end);                                                       \
+        for (size_t i = first; i < block_end; i++) digits[i - first] = (uint16_t)digit_of((keys)[i], kind, field); \
+        for (size_t i = first; i < block_end; i++) {                                                               \
+            __attribute__((unused)) sort_key key = (keys)[i];                                                      \
+            size_t digit = digits[i - first];                                                                      \
+            __VA_ARGS__;                                                                                           \
+        }                                                                                                          \
+    }
+
 INLINE void count_digits(const sort_key *keys, size_t begin, size_t end, key_kind given, digit_field field,
                          uint32_t *counts) {
     memset(counts, 0, (field.mask + 1) * sizeof *counts);
-    WITH_KIND(given, for (size_t i = begin; i < end; i++) counts[digit_of(keys[i], kind, field)]++);
+    FOR_EACH_DIGIT(keys, begin, end, given, field, counts[digit]++)
 }
 
 // Places count from `begin`.
 INLINE void distribute(run_arrays in, size_t begin, size_t end, key_kind given, digit_field field, uint32_t *places) {
-#define MOVE_ALL(bytes)                                                                  \
-    WITH_KIND(                                                                           \
-        given, for (size_t i = begin; i < end; i++) {                                    \
-            sort_key key = in.keys[i];                                                   \
-            size_t place = begin + places[digit_of(key, kind, field)]++;                 \
-            in.other_keys[place] = key;                                                  \
-            store_value(in.other_values, bytes, place, load_value(in.values, bytes, i)); \
-        })
-    if (in.value_bytes)
-        MOVE_ALL(in.value_bytes);
-    else
-        MOVE_ALL(0);
+#define MOVE_ALL(bytes)                                                              \
+    FOR_EACH_DIGIT(in.keys, begin, end, given, field, {                              \
+        size_t place = begin + places[digit]++;                                      \
+        in.other_keys[place] = key;                                                  \
+        store_value(in.other_values, bytes, place, load_value(in.values, bytes, i)); \
+    })
+    if (in.value_bytes) {
+        MOVE_ALL(in.value_bytes)
+    } else {
+        MOVE_ALL(0)
+    }
 #undef MOVE_ALL
 }

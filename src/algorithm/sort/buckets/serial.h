@@ -23,7 +23,7 @@ typedef struct {
     unsigned passes, digit_bits;
 } pass_choice;
 
-INLINE pass_choice choose_passes(size_t count, unsigned item_bytes, unsigned differing_bits) {
+INLINE pass_choice choose_passes(size_t count, unsigned item_bytes, unsigned differing_bits, bool has_exponent) {
     unsigned size = bit_length(count - 1), widest = (unsigned)hd_min(size + 1, MOST_DIGIT_BITS);
     if (differing_bits <= BUCKET_BITS) return (pass_choice){1, differing_bits};
     if (count * item_bytes > CACHED_BYTES)
@@ -32,7 +32,8 @@ INLINE pass_choice choose_passes(size_t count, unsigned item_bytes, unsigned dif
         return (pass_choice){1, (unsigned)hd_min(differing_bits, widest)};
     if (differing_bits <= 2 * widest - 2) return (pass_choice){2, (differing_bits + 1) / 2};
     if (differing_bits <= 3 * BUCKET_BITS) return (pass_choice){3, (differing_bits + 2) / 3};
-    return (pass_choice){2, size / 2 + 3};
+    // Few of an exponent's values occur, so the highest bits of floats tell few apart.
+    return has_exponent ? (pass_choice){3, size / 3 + 4} : (pass_choice){2, size / 2 + 3};
 }
 
 // Gives what it has ordered: all bits, if the run is now sorted and at home.
@@ -40,7 +41,8 @@ INLINE sort_level order_run(const sort_job *job, size_t begin, size_t end, bool 
     key_survey found = survey(arrays_of(job, is_spare).keys, begin, end, job->kind);
     if (found.is_unsorted) {
         unsigned highest = bit_length(found.differing), lowest = (unsigned)__builtin_ctzll(found.differing);
-        pass_choice choice = choose_passes(end - begin, sizeof(sort_key) + job->value_bytes, highest - lowest);
+        pass_choice choice = choose_passes(end - begin, sizeof(sort_key) + job->value_bytes, highest - lowest,
+                                           job->kind.infinity && highest == KEY_BITS);
         unsigned shift = highest - (unsigned)hd_min(choice.passes * choice.digit_bits, highest - lowest);
         digit_field field = {shift, (1U << choice.digit_bits) - 1};
         for (; field.shift < highest; field.shift += choice.digit_bits, is_spare = !is_spare) {
