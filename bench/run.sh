@@ -2,7 +2,7 @@
 # Runs Heddle and its peers in turns, and prints each figure beside its target.
 # usage: run.sh BUILD_FOLDER [gpu] [cpu] [opencl] [tools] [gpu_groups] [cpu_groups] [gpu_math] [cpu_math]
 #                            [gpu_algorithms] [cpu_algorithms] [gpu_views] [cpu_views] [gpu_trace] [cpu_trace]
-#                            [gpu_applications] [cpu_applications] [ranks]
+#                            [gpu_applications] [cpu_applications] [ranks] [gpu_arrays] [cpu_arrays]
 # ROUNDS (default 3) sets the turns, and WORKS limits the kernels. Every figure is kept in BUILD_FOLDER/bench/results.tsv.
 set -euo pipefail
 here=$(cd "$(dirname "$0")" && pwd)
@@ -301,8 +301,20 @@ ranks_turn() {
 
 bench_ranks() { openmp_twins gcc gcc && HEDDLE_DEVICE=cpu in_turns ranks_turn; }
 
+python=${PYTHON:-python3}
+
+# arrays_turn SECTION SIDE LIBRARY...
+arrays_turn() {
+    local library
+    for library in heddle "${@:3}"; do record "$1" "$library" "$python" "$here/arrays.py" "$library" "$2" "${works[@]}"; done
+    CUDA_CACHE_DISABLE=1 record "$1" heddle "$python" "$here/arrays_start.py"
+}
+
+bench_cpu_arrays() { HEDDLE_DEVICE=cpu in_turns arrays_turn cpu_arrays 5000 numpy; }
+bench_gpu_arrays() { ! has_gpu || HEDDLE_DEVICE=cuda in_turns arrays_turn gpu_arrays 10000 cupy torch; }
+
 sections=(gpu cpu opencl tools gpu_groups cpu_groups gpu_math cpu_math gpu_algorithms cpu_algorithms gpu_views cpu_views
-    gpu_trace cpu_trace gpu_applications cpu_applications ranks)
+    gpu_trace cpu_trace gpu_applications cpu_applications ranks gpu_arrays cpu_arrays)
 (($#)) || set -- "${sections[@]}"
 for section in "$@"; do
     [[ " ${sections[*]} " == *" $section "* ]] || { note "unknown section '$section'; the sections are ${sections[*]}" && exit 2; }

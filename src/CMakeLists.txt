@@ -117,6 +117,9 @@ add_custom_target(heddle_toolchain ALL DEPENDS "${device_library}")
 add_dependencies(heddle_toolchain heddle-cc heddle-lower heddle-probe heddle)
 
 add_subdirectory(algorithm)
+if(HEDDLE_ARRAYS)
+    add_subdirectory(array)
+endif()
 
 install(TARGETS heddle_tool DESTINATION bin COMPONENT tools)
 install(TARGETS heddle-cc DESTINATION bin COMPONENT compiler)

@@ -67,6 +67,7 @@ include(checked/checked.cmake)
 include(trace/trace.cmake)
 include(mpi/mpi.cmake)
 include(projects/projects.cmake)
+register_script(arrays arrays/devices.sh variants "")
 
 file(GLOB topics CONFIGURE_DEPENDS language/*.cmake)
 foreach(topic IN LISTS topics)

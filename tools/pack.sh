@@ -19,7 +19,12 @@ cp tools/pack_run.sh "$pack/run"
     tests/math/check_math "$pack")
 [[ ! -e $build/examples/with_cublas ]] || cp "$build/examples/with_cublas" "$pack/examples"
 
-# Those programs are for Open MPI. The other machine links these if it has MPICH.
+mkdir "$pack/python"
+cp -r "$build"/tools/python/lib/python3*/site-packages/{heddle,array_api_strict} "$pack/python"
+cp -r --parents tests/arrays pyproject.toml "$pack"
+"$build/bin/heddle-cc" -O2 -shared -fPIC --target-cuda --target-hip=gfx942 --target-spirv tests/arrays/kernels.c -o "$pack/python/kernels.so"
+
+# The programs above are for Open MPI. The other machine links these if it has MPICH.
 for program in examples/applications/heat3d tests/mpi/ranks; do
     # shellcheck disable=SC2046
     "$build/bin/heddle-cc" -O2 -D_GNU_SOURCE --target-cuda=sm_50,sm_90 --target-hip=gfx942 --target-spirv $(pkg-config --cflags mpich) \

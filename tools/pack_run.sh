@@ -4,11 +4,12 @@
 #                                and the process tests (default: every device)
 #        run math [DEVICE...]    the math library gives the bits that it gave where it was packed (default: every device)
 #        run sweep DEVICE [STRIDE] [FUNCTION...]  the math library's worst errors, for every float or every STRIDE-th
+#        run arrays DEVICE [CHECKOUT]  the Python package's tests, or the Array API's own suite; needs pytest and Hypothesis
 #        run sanitize            the conformance suite and the algorithms under compute-sanitizer
 #        run bench [SECTION...]  the benchmarks; needs gcc, and nvcc for the GPU's peers
 set -euo pipefail
 BUILD=$(cd "$(dirname "$0")" && pwd)
-export BUILD LD_LIBRARY_PATH=$BUILD/lib${LD_LIBRARY_PATH:+:$LD_LIBRARY_PATH}
+export BUILD PYTHONPATH=$BUILD/python${PYTHONPATH:+:$PYTHONPATH} LD_LIBRARY_PATH=$BUILD/lib${LD_LIBRARY_PATH:+:$LD_LIBRARY_PATH}
 
 conformance() {
     local suite failed=0
@@ -74,12 +75,17 @@ run_math() {
 
 run_sweep() { HEDDLE_DEVICE=${1:?name a device, such as cuda} "$BUILD/tests/math/check_math" sweep "${@:2}"; }
 
+run_arrays() {
+    export HEDDLE_DEVICE=${1:?name a device, such as cuda} TEST_KERNELS=$BUILD/python/kernels.so
+    if (($# > 1)); then "$BUILD/tests/arrays/standard.sh" "${@:2}"; else python3 -m pytest -q -rs -m '' "$BUILD/tests/arrays"; fi
+}
+
 # Some tests make driver calls fail on purpose.
 run_sanitize() { conformance env HEDDLE_DEVICE=cuda compute-sanitizer --error-exitcode 1 --report-api-errors no --leak-check full; }
 
 run_bench() { "$BUILD/bench/run.sh" "$BUILD" "$@"; }
 
 case ${1:-test} in
-test | math | sweep | sanitize | bench) fit_to_mpich && "run_${1:-test}" "${@:2}" ;;
-*) sed -n 's/^# //; 3,8p' "$0" >&2 && exit 2 ;;
+test | math | sweep | arrays | sanitize | bench) fit_to_mpich && "run_${1:-test}" "${@:2}" ;;
+*) sed -n 's/^# //; 3,9p' "$0" >&2 && exit 2 ;;
 esac

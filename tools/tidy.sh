@@ -13,7 +13,13 @@ if [[ -e /usr/local/cuda/include/cuda.h ]]; then
 fi
 # The rest of GCC's headers would clash with clang's in other files.
 clang-tidy-22 --quiet src/runtime/checked/backtrace.c -- "${flags[@]}" -idirafter "$(gcc -print-file-name=include)"
-find src tests bench examples -name '*.c' ! -name backtrace.c ! "${skipped[@]}" -print0 |
-    xargs -0 -P "$(nproc)" -I{} clang-tidy-22 --quiet {} -- "${flags[@]}"
+flags+=(-isystem "$(python3 -c 'import sysconfig; print(sysconfig.get_path("include"))')" -DPy_LIMITED_API=0x030b0000)
+find src python tests bench examples -name '*.c' ! -name backtrace.c ! "${skipped[@]}" -print0 |
+    xargs -0 -P "$(nproc)" -I{} clang-tidy-22 --quiet {} -- "${flags[@]}" -DDTYPE=float32
+# The arrays' kernels have other code for each kind of dtype, and for the CPU.
+for dtype in int64 uint64 complex128; do
+    find src/array/kernels -name '*.c' ! -name "$([[ $dtype == complex* ]] && echo moves.c || echo 'm*.c')" -print0 |
+        xargs -0 -P "$(nproc)" -I{} clang-tidy-22 --quiet {} -- "${flags[@]}" -DDTYPE=$dtype -DHD_ARCH_CPU=1
+done
 find src/device/math -name '*.c' -print0 |
     xargs -0 -P "$(nproc)" -I{} clang-tidy-22 --quiet {} -- "${flags[@]}" -DSINGLE_PRECISION

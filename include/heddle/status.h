@@ -29,7 +29,10 @@ typedef enum hd_status {
     HD_ERROR_FORKED = 8,      /**< The device was in use before fork(), and this process is the child. */
     HD_ERROR_UNSUPPORTED = 9, /**< This device cannot do that. */
     HD_ERROR_ASSERTION = 10,  /**< An assert or a checked hd_at in a kernel failed. The queue can be used again. */
-    HD_ERROR_RANKS = 11       /**< MPI failed, or another rank failed or disagrees with this one. */
+    HD_ERROR_RANKS = 11,      /**< MPI failed, or another rank failed or disagrees with this one. */
+    HD_ERROR_DTYPE = 12,      /**< An operation on arrays does not take that dtype. */
+    HD_ERROR_INDEX = 13,      /**< An index does not fit its array. */
+    HD_ERROR_AXIS = 14        /**< An array has no such axis. */
 } hd_status;
 
 /** The code's name, such as "HD_ERROR_MEMORY". */

@@ -74,6 +74,9 @@ const char *hd_status_name(hd_status status) {
     case HD_ERROR_UNSUPPORTED: return "HD_ERROR_UNSUPPORTED";
     case HD_ERROR_ASSERTION: return "HD_ERROR_ASSERTION";
     case HD_ERROR_RANKS: return "HD_ERROR_RANKS";
+    case HD_ERROR_DTYPE: return "HD_ERROR_DTYPE";
+    case HD_ERROR_INDEX: return "HD_ERROR_INDEX";
+    case HD_ERROR_AXIS: return "HD_ERROR_AXIS";
     }
     return "an unknown status";
 }

@@ -1,6 +1,7 @@
 #include "runtime/arithmetic.h"
 #include "runtime/devices.h"
 #include "runtime/graphs/recording.h"
+#include "runtime/library.h"
 #include "runtime/queue.h"
 #include "runtime/trace/trace.h"
 
@@ -49,6 +50,11 @@ static hd_status await(hd_event *event) {
 }
 
 hd_status hd_event_wait(hd_event *event) { return HD_TRACED(HD_TRACE_WAIT, __func__, await, event); }
+
+bool hd_library_is_pending_(hd_event *event) {
+    return event->handle && !event->device->forked &&
+           event->device->backend->event_is_pending(event->device, event->handle);
+}
 
 static hd_status hold_until(hd_queue *queue, hd_event *event) {
     if (!event) return fail_no_event("hd_queue_wait_event");

@@ -2,6 +2,7 @@
 // arguments. An argument's expression may launch too, so each thread keeps a stack of the launches it has begun.
 #include "runtime/checked/checked.h"
 #include "runtime/devices.h"
+#include "runtime/library.h"
 #include "runtime/misuse.h"
 #include "runtime/module.h"
 #include "runtime/reduction.h"
@@ -10,8 +11,6 @@
 #include "runtime/trace/trace.h"
 
 #include <heddle/launch.h>
-
-HD_API_ void *hd_kernel_arguments_(const hd_kernel_record *kernel);
 
 enum { MOST_NESTED_LAUNCHES = 32 };
 

@@ -1,8 +1,11 @@
 #include "runtime/library.h"
 
+#include "runtime/module.h"
 #include "runtime/queue.h"
 #include "runtime/trace/trace.h"
 
+#include <dlfcn.h>
+#include <link.h>
 #include <stdarg.h>
 #include <stdio.h>
 
@@ -96,4 +99,33 @@ hd_status hd_library_run_as_current_(hd_queue *queue, void (*action)(void *conte
     if (device->backend->run_as_current) return device->backend->run_as_current(device, action, context);
     action(context);
     return HD_OK;
+}
+
+// Measured beforehand, since dladdr would take the loader's lock inside that of the modules.
+typedef struct {
+    const struct link_map *library;
+    uintptr_t start, end;
+} mapping;
+
+static int measure_mapping(struct dl_phdr_info *object, size_t size, void *context) {
+    (void)size;
+    mapping *of = context;
+    if (object->dlpi_addr != of->library->l_addr) return 0;
+    of->start = object->dlpi_addr;
+    for (const ElfW(Phdr) *segment = object->dlpi_phdr; segment < object->dlpi_phdr + object->dlpi_phnum; segment++)
+        if (segment->p_type == PT_LOAD) of->end = of->start + segment->p_vaddr + segment->p_memsz;
+    return 1;
+}
+
+static bool is_in_mapping(const hd_module_record *record, void *context) {
+    const mapping *of = context;
+    return (uintptr_t)record >= of->start && (uintptr_t)record < of->end;
+}
+
+const hd_kernel_record *hd_library_kernel_(void *library, size_t number, const hd_signature **signature) {
+    mapping of = {0};
+    if (dlinfo(library, RTLD_DI_LINKMAP, (void *)&of.library) == 0) dl_iterate_phdr(measure_mapping, &of);
+    const hd_kernel_record *kernel = hd_find_kernel_among(is_in_mapping, &of, number);
+    *signature = kernel ? hd_kernel_signature(kernel) : NULL;
+    return kernel;
 }

@@ -1,9 +1,10 @@
 // What the runtime lends to the project's own libraries. They are installed with it, so this is no promise to programs.
 #pragma once
 
+#include "image/container.h"
 #include "runtime/trace/argument.h"
 #include "text/words.h"
-#include <heddle/queue.h>
+#include <heddle/event.h>
 
 // Of the device's last level of cache, or 0 if that is not known.
 HD_API_ size_t hd_library_cache_bytes_(const hd_queue *queue);
@@ -15,6 +16,16 @@ HD_API_ hd_status hd_library_keep_error_(hd_queue *queue, hd_status status);
 
 // Runs the action while the vendor's driver takes the queue's device for this thread's. It must not call Heddle.
 HD_API_ hd_status hd_library_run_as_current_(hd_queue *queue, void (*action)(void *context), void *context);
+
+// False once the event has happened, or its device has failed.
+HD_API_ bool hd_library_is_pending_(hd_event *event);
+
+// The kernels of a library that dlopen gave, one for each `number` from 0. NULL past the last. `*signature` is NULL,
+// and the thread has an error, for one that cannot be read.
+HD_API_ const hd_kernel_record *hd_library_kernel_(void *library, size_t number, const hd_signature **signature);
+
+// What a kernel's stub calls inside an hd_launch. It then stores its arguments at the result.
+HD_API_ void *hd_kernel_arguments_(const hd_kernel_record *kernel);
 
 // Bracket one call's launches and copies, so that no other thread's work comes between them. `end` is called only after
 // a `begin` that succeeded, and gives the queue's status. The arguments are for traces.

@@ -289,6 +289,19 @@ const hd_kernel_record *hd_find_kernel(void (*stub)(void)) {
     return found;
 }
 
+const hd_kernel_record *hd_find_kernel_among(bool (*is_wanted)(const hd_module_record *record, void *context),
+                                             void *context, size_t number) {
+    const hd_kernel_record *found = NULL;
+    hd_modules_lock();
+    for (const hd_module_record *record = first_record; record && !found; record = record->next) {
+        if (record->version > HD_MODULE_VERSION || !is_wanted(record, context)) continue;
+        if (number < record->kernel_count) found = &record->kernels[number];
+        number -= record->kernel_count;
+    }
+    hd_modules_unlock();
+    return found;
+}
+
 void hd_module_register_(hd_module_record *record) {
     hd_modules_lock();
     record->next = NULL;

@@ -35,6 +35,10 @@ bool hd_modules_have_code_for(hd_family_id family);
 // The kernel whose stub this is, or NULL.
 const hd_kernel_record *hd_find_kernel(void (*stub)(void));
 
+// The kernel of that number among those of the modules that `is_wanted` takes, or NULL.
+const hd_kernel_record *hd_find_kernel_among(bool (*is_wanted)(const hd_module_record *record, void *context),
+                                             void *context, size_t number);
+
 // From now on modules keep their state: other threads may still launch, and the drivers may be gone.
 void hd_modules_begin_exit(void);
 bool hd_modules_are_kept(void);

@@ -1,0 +1,24 @@
+# The library of arrays. Its kernels are built for the same targets as the algorithms'.
+
+set(flags -std=gnu17 -fvisibility=hidden -ffp-contract=off -fno-strict-aliasing -g0 "-I${PROJECT_SOURCE_DIR}/src"
+          "-fmacro-prefix-map=${PROJECT_SOURCE_DIR}/=")
+heddle_list_targets_(settings "")
+set(launcher "${CMAKE_COMMAND}" -E env ${settings})
+
+kernel_objects(objects SOURCES kernels/moves.c FLAGS ${flags} LAUNCHER ${launcher})
+foreach(dtype complex128 complex64 float64 float32 bool8 int8 int16 int32 int64 uint8 uint16 uint32 uint64)
+    set(families unary arithmetic logic folds routines)
+    if(dtype MATCHES "float|complex")
+        list(PREPEND families math)
+    endif()
+    list(TRANSFORM families REPLACE ".+" "kernels/\\0.c")
+    kernel_objects(${dtype} SOURCES ${families} FLAGS ${flags} -DDTYPE=${dtype} LAUNCHER ${launcher})
+    list(APPEND objects ${${dtype}})
+endforeach()
+
+file(GLOB sources CONFIGURE_DEPENDS *.c)
+add_library(heddle_array SHARED ${sources} ${objects})
+target_link_libraries(heddle_array PUBLIC heddle heddle_algorithm)
+target_link_options(heddle_array PRIVATE LINKER:-z,nodelete LINKER:-Bsymbolic-functions)
+set_target_properties(heddle_array PROPERTIES INSTALL_RPATH "$ORIGIN" BUILD_WITH_INSTALL_RPATH ON)
+publish_library(heddle_array)

@@ -1,0 +1,51 @@
+// Running sums and products. Where the other axes give too few items, chunks start from the running totals of the
+// chunks before.
+#include "array/core.h"
+
+enum { CPU_ITEMS_PER_THREAD = 2, GPU_ITEMS_PER_UNIT = 1024 };
+
+static bool fills_device(const hd_array *x, const fold_job *job) {
+    uint64_t units = hd_queue_device(x->queue)->compute_units;
+    if (!hd_is_on_cpu(x)) return (uint64_t)(job->outer * job->inner) >= units * GPU_ITEMS_PER_UNIT;
+    return units == 1 ||
+           (uint64_t)job->outer * hd_divide_up((uint64_t)job->inner, CPU_COLUMNS) >= units * CPU_ITEMS_PER_THREAD;
+}
+
+static bool launch(void (*kernel)(fold_job), fold_job job, const hd_array *out) {
+    job.out = out->data;
+    hd_shape range = hd_fold_range(out, &job);
+    return hd_went_well(out->queue, hd_launch(out->queue, range, kernel, job));
+}
+
+// `out` may be the input.
+static bool scan(fold_kind kind, fold_job job, const hd_array *out) {
+    if (kind == FOLD_SUM && job.outer * job.inner == 1 && hd_dtype_kind(out->dtype) != KIND_COMPLEX)
+        return hd_went_well(out->queue, hd_inclusive_scan_(out->queue, out->data, job.in, hd_dtype_element(out->dtype),
+                                                           (size_t)job.length));
+    const fold_table *table = hd_fold_tables[out->dtype];
+    hd_cut_into_chunks(out, &job);
+    if (fills_device(out, &job)) job.chunks = 1, job.span = job.length;
+    if (job.chunks == 1) return launch(table->scans[kind], job, out);
+
+    HAS_TEMPORARIES;
+    const hd_array *totals = TEMPORARY(hd_empty_list(hd_home_of(out), out->dtype, job.outer * job.chunks * job.inner));
+    if (!totals) return false;
+    job.beside = totals->data;
+    return launch(table->folds[kind], job, totals) &&
+           scan(kind, (fold_job){.in = totals->data, .outer = job.outer, .length = job.chunks, .inner = job.inner},
+                totals) &&
+           launch(table->scans[kind], job, out);
+}
+
+hd_array *hd_array_accumulate(hd_statistic statistic, const hd_array *x, int64_t axis) {
+    if (!hd_is_placed(x) || !hd_check_axis(&axis, x->rank)) return NULL;
+    if (statistic != HD_STAT_SUM && statistic != HD_STAT_PROD)
+        return hd_refuse(HD_ERROR_ARGUMENT, "hd_array_accumulate takes HD_STAT_SUM or HD_STAT_PROD, and not %d",
+                         (int)statistic);
+    HAS_TEMPORARIES;
+    const hd_array *in = TEMPORARY(hd_as_dense(TEMPORARY(hd_as_dtype(x, hd_total_dtype(x->dtype)))));
+    if (!in) return NULL;
+    hd_array *out = in == x ? hd_empty_as(hd_home_of(x), x->dtype, x->rank, x->shape, x) : hd_array_retain(in);
+    if (!out || !out->size) return out;
+    return hd_result_if(out, scan(statistic == HD_STAT_SUM ? FOLD_SUM : FOLD_PROD, hd_fold_job(in, 1ULL << axis), out));
+}

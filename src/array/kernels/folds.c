@@ -1,0 +1,114 @@
+// Folds and scans along one axis. On the CPU an item takes a block that it works through in vectors. Elsewhere it takes
+// one column of one chunk.
+#include "array/kernels/element.h"
+
+#if IS_INEXACT
+typedef element total;
+#define total_plus plus
+#define total_times times
+#else
+typedef uint64_t total;
+INLINE total total_plus(total a, total b) { return a + b; }
+INLINE total total_times(total a, total b) { return a * b; }
+#endif
+
+#if IS_FLOAT
+#define GREATEST INFINITY
+#define LEAST (-INFINITY)
+#elif IS_SIGNED
+#define GREATEST (INT64_MAX >> (64 - BITS))
+#define LEAST (-GREATEST - 1)
+#else
+#define GREATEST (IS_BOOL ? 1 : UINT64_MAX >> (64 - BITS))
+#define LEAST 0
+#endif
+
+INLINE int64_t earlier(int64_t a, int64_t b) { return a < b ? a : b; }
+
+typedef struct {
+    int64_t begin, end;
+} chunk_span;
+
+INLINE chunk_span span_of_item(const fold_job *job) {
+    int64_t begin = (int64_t)hd_global_id(1) * job->span;
+    return (chunk_span){begin, earlier(begin + job->span, job->length)};
+}
+
+INLINE int64_t chunk_row(const fold_job *job, int64_t outer) {
+    return (outer * job->chunks + (int64_t)hd_global_id(1)) * job->inner;
+}
+
+#if HD_ARCH_CPU
+#define FOR_EACH_OUTER(outer, job)                                                                                 \
+    for (int64_t outer = (int64_t)hd_global_id(2) * (job).batch, last = earlier(outer + (job).batch, (job).outer); \
+         outer < last; outer++)
+#else
+enum { LOADS = sizeof(element) <= 4 ? 8 : 4 }; // so many of an item's are under way before it uses one
+#endif
+
+#define OF_FOLD(prefix) OF_DTYPE(JOIN(JOIN(prefix, FOLD), _))
+
+// Narrower integers are converted before a scan.
+#define HAS_SCANS (IS_INEXACT || BITS == 64)
+
+#define FOLD sum
+#define RESULT total
+#define IDENTITY 0
+#define COMBINE total_plus
+#if HAS_SCANS
+#include "array/kernels/scan.h"
+#endif
+#include "array/kernels/fold.h"
+
+#define FOLD prod
+#define RESULT total
+#define IDENTITY 1
+#define COMBINE total_times
+#if HAS_SCANS
+#include "array/kernels/scan.h"
+#endif
+#include "array/kernels/fold.h"
+
+#if !IS_COMPLEX
+#define FOLD min
+#define RESULT element
+#define IDENTITY GREATEST
+#define COMBINE least_of
+#include "array/kernels/fold.h"
+
+#define FOLD max
+#define RESULT element
+#define IDENTITY LEAST
+#define COMBINE greatest_of
+#include "array/kernels/fold.h"
+
+#define FOLD first_equal
+#define RESULT int64_t
+#define IDENTITY INT64_MAX
+#define COMBINE earlier
+#define TERM(x, beside, i) (((x) == (beside) || is_nan(x)) ? (i) : INT64_MAX)
+#include "array/kernels/fold.h"
+#endif
+
+#if IS_FLOAT
+#define FOLD deviations
+#define RESULT element
+#define IDENTITY 0
+#define COMBINE plus
+#define TERM(x, beside, i) (((x) - (beside)) * ((x) - (beside)))
+#include "array/kernels/fold.h"
+#endif
+
+const fold_table OF_DTYPE(hd_folds_) = {
+    .folds = {KERNEL(sum), KERNEL(prod),
+#if !IS_COMPLEX
+              KERNEL(min), KERNEL(max), KERNEL(first_equal),
+#endif
+#if IS_FLOAT
+              KERNEL(deviations)
+#endif
+    },
+#if HAS_SCANS
+    .scans = {KERNEL(running_sum), KERNEL(running_prod)},
+#endif
+};
