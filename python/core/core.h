@@ -65,6 +65,8 @@ extern PyMethodDef device_functions[];
 static inline hd_queue *queue_of(PyObject *device) { return ((device_object *)device)->queue; }
 bool is_cpu(hd_queue *queue);
 
+// waiting.c
+
 // Waits for the work so far, and lets signal handlers run meanwhile. Call it before a call of the library that waits.
 bool await_queue(hd_queue *queue);
 

@@ -1,35 +1,9 @@
 // heddle.Device: a queue on one device. Each device has a usual one, which is made when it is first named.
 #include "core.h"
 
-#include "runtime/arithmetic.h"
-
-#include <unistd.h>
-
-enum { SPIN_NS = 1000000, SIGNAL_NS = 50000000, NAP_US = 50 };
-
 PyTypeObject *device_type;
 
 bool is_cpu(hd_queue *queue) { return strcmp(hd_queue_device(queue)->backend, "cpu") == 0; }
-
-// Whether the event is still pending after a while.
-static bool outlasts_slice(hd_event *event) {
-    for (int64_t start = hd_now_ns(); hd_library_is_pending_(event);) {
-        int64_t waited = hd_now_ns() - start;
-        if (waited > SIGNAL_NS) return true;
-        if (waited > SPIN_NS) usleep(NAP_US);
-    }
-    return false;
-}
-
-bool await_queue(hd_queue *queue) {
-    hd_event *event = NULL;
-    bool is_interrupted = false;
-    // A failure to record is the queue's error, which the wait gives.
-    if (!is_cpu(queue) && WITHOUT_GIL(hd_event_record(queue, &event)) == HD_OK)
-        while (!is_interrupted && WITHOUT_GIL(outlasts_slice(event))) is_interrupted = PyErr_CheckSignals() != 0;
-    hd_event_destroy(event);
-    return !is_interrupted && check_status(WITHOUT_GIL(hd_wait(queue)));
-}
 
 // Takes the queue.
 static PyObject *new_device(hd_queue *queue) {
@@ -190,8 +164,6 @@ static PyObject *seconds_between(PyObject *Py_UNUSED(module), PyObject *argument
     hd_event *start = PyCapsule_GetPointer(first, "event"), *end = PyCapsule_GetPointer(second, "event");
     double seconds = 0;
     if (!start || !end) return NULL;
-    while (WITHOUT_GIL(outlasts_slice(end)))
-        if (PyErr_CheckSignals() != 0) return NULL;
     return check_status(hd_event_elapsed(start, end, &seconds)) ? PyFloat_FromDouble(seconds) : NULL;
 }
 

@@ -94,4 +94,5 @@ class Timer:
     @property
     def seconds(self) -> float:
         """On the device's clock. This waits for the work."""
+        self._device.wait()
         return sum((_core.seconds_between(*span) for span in self._spans), 0.0)

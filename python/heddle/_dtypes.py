@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from typing import NamedTuple, TypeAlias
+from typing import Any, NamedTuple, TypeAlias
 
 from . import _core
 from ._core import Array, Device
@@ -80,7 +80,7 @@ def scalar_dtype(value: object) -> DType:
     return as_dtype(value.dtype)
 
 
-def _dtype_of(given: DTypeLike | Array) -> DType:
+def _dtype_of(given: Any) -> DType:
     return as_dtype(given if isinstance(given, type) else getattr(given, "dtype", given))
 
 

@@ -8,9 +8,9 @@ from . import _core, _dtypes
 from ._core import Array, Device
 from ._devices import DeviceLike, as_device, devices, space_number
 
-# DLPack's device types. OpenCL's there means buffers, and ours are pointers, so they count as an extension.
-_CPU, _CUDA, _CUDA_HOST, _ROCM, _ROCM_HOST, _EXTENSION, _CUDA_MANAGED = 1, 2, 3, 10, 11, 12, 13
-_TYPES = {"cuda": _CUDA, "hip": _ROCM, "opencl": _EXTENSION}
+# DLPack's device types.
+_CPU, _CUDA, _CUDA_HOST, _OPENCL, _ROCM, _ROCM_HOST, _CUDA_MANAGED = 1, 2, 3, 4, 10, 11, 13
+_TYPES = {"cuda": _CUDA, "hip": _ROCM, "opencl": _OPENCL}
 _BACKENDS = {_CPU: "cpu", _CUDA_HOST: "cpu", _ROCM_HOST: "cpu", _CUDA: "cuda", _CUDA_MANAGED: "cuda", _ROCM: "hip"}
 _VERSION = (1, 0)
 _NO_WAIT = -1
@@ -56,6 +56,9 @@ def to_dlpack(
         if copy is False:
             raise BufferError("DLPack before 1.0 cannot mark an array read-only; pass max_version, or allow a copy")
         x = moved(x, x.device, None, True)
+
+    if dlpack_device(x)[0] == _OPENCL:
+        raise BufferError("DLPack has no form for OpenCL's device pointers; use space='shared', or copy to the CPU")
 
     is_on_streams = dlpack_device(x)[0] in (_CUDA, _ROCM)
     if stream is not None and stream != _NO_WAIT and not is_on_streams:

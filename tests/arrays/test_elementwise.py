@@ -106,6 +106,10 @@ def test_negative_integer_exponents():
     assert (xp.asarray([2, 1, -1, -1, 0]) ** xp.asarray([-1, -3, -3, -2, -1])).tolist() == [0, 1, -1, 1, 0]
 
 
+def test_tanh_of_a_complex_infinity_is_the_standards():
+    assert str(xp.tanh(xp.asarray([complex(xp.inf, 2), complex(-xp.inf, -2)])).tolist()) == "[(1+0j), (-1-0j)]"
+
+
 def test_floor_division_of_infinities_is_the_standards():
     got = xp.asarray([xp.inf, 1.0, -1.0, 1.0]) // xp.asarray([2.0, -xp.inf, xp.inf, 0.1])
     assert str(got.tolist()) == "[inf, -0.0, -0.0, 9.0]"

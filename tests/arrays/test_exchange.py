@@ -124,6 +124,8 @@ def test_device_memory_is_not_handed_to_the_host():
         np.asarray(xp.ones(3))
     with pytest.raises(BufferError, match="to_device"):
         memoryview(xp.ones(3))
+    with pytest.raises(BufferError, match="cannot be shared"):
+        xp.ones(3).__dlpack__(dl_device=(1, 0), copy=False)
     np.testing.assert_array_equal(xp.ones(3, space="shared") + 1, [2, 2, 2])
 
 

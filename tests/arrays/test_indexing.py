@@ -92,20 +92,24 @@ def test_lists_and_numpy_serve_as_indices_and_values():
     assert x[[]].shape == x[xp.zeros(0, dtype=bool)].shape == (0, 3)
 
 
+def is_view(module, x, shape):
+    try:
+        module.reshape(x, shape, copy=False)
+    except ValueError:
+        return False
+    return True
+
+
 @many
 @given(seeds, shapes(most_rank=5))
 def test_reshape_is_a_view_just_where_numpys_is(random, shape):
     _, x = twins(random, shape, "int16")
-    model = np.lib.stride_tricks.as_strided(np.zeros(1, "int16"), x.shape, x.strides)
+    model = np.lib.stride_tricks.as_strided(np.zeros(1, "int16"), x.shape, x.strides)  # never read
     factors = [part for extent in shape for part in ((2, 2) if extent == 4 else (extent,))]
     cuts = sorted(random.integers(len(factors) + 1, size=random.integers(4)))
     new_shape = [int(np.prod(part)) for part in np.split(np.array(factors, int), cuts)]
     check(x.reshape(new_shape), np.reshape(x.tolist(), new_shape).astype("int16"))
-    try:
-        xp.reshape(x, new_shape, copy=False)
-    except ValueError:
-        with pytest.raises(AttributeError):
-            model.shape = new_shape
+    assert is_view(xp, x, new_shape) == is_view(np, model, new_shape)
 
 
 @given(seeds, shapes(least_rank=1), st.sampled_from(DTYPES))

@@ -141,7 +141,7 @@ def test_no_references_leak():
 
     def work():
         x[key] = (x + number)[key].tolist()
-        xp.unique_all(x), xp.from_dlpack(x), x.__dlpack__(), repr(x), xp.isin(number, x)
+        xp.unique_all(x), xp.from_dlpack(x), x.__dlpack__(dl_device=(1, 0)), repr(x), xp.isin(number, x)
         for mistake in (lambda: x[number], lambda: x + key, lambda: x[key, [7]]):
             with pytest.raises((IndexError, TypeError)):
                 mistake()

@@ -37,7 +37,8 @@ INLINE real floor_quotient(real a, real b) {
     X(LOGADDEXP, BINARY, element, log_of_exponentials(a, b))  \
     X(NEXTAFTER, BINARY, element, MATH(nextafter)(a, b))      \
     X(POW, ALSO_SECOND, element, MATH(pow)(a, b))             \
-    X(REMAINDER, BINARY, element, floor_remainder(a, b))
+    X(REMAINDER, BINARY, element, floor_remainder(a, b))      \
+    X(TANH, UNARY, element, MATH(tanh)(a))
 // clang-format on
 #else
 #define FUNCTION(name) MATH(c##name)
@@ -56,6 +57,12 @@ INLINE element log_of_one_more(element z) {
     real x = __real__ z, y = __imag__ z;
     if (!is_near_zero(z)) return MATH(clog)(complex_of(1 + x, y));
     return complex_of(MATH(log1p)(x * (2 + x) + y * y) / 2, MATH(atan2)(y, 1 + x));
+}
+
+// For an infinite real part, C gives the zero the sign of sin(2y), and the Array API that of y.
+INLINE element hyperbolic_tangent(element z) {
+    element result = MATH(ctanh)(z);
+    return isinf(__real__ z) ? complex_of(__real__ result, MATH(copysign)(0, __imag__ z)) : result;
 }
 
 // Scaled first, since the modulus may overflow or be subnormal.
@@ -90,7 +97,8 @@ INLINE element complex_power(element base, element exponent) {
     X(POW, BINARY, element, complex_power(a, b))                      \
     X(RECIPROCAL, UNARY, element, (element)1 / a)                     \
     X(SIGN, UNARY, element, direction_of(a))                          \
-    X(SQRT, UNARY, element, MATH(csqrt)(a))
+    X(SQRT, UNARY, element, MATH(csqrt)(a))                           \
+    X(TANH, UNARY, element, hyperbolic_tangent(a))
 // clang-format on
 #endif
 
@@ -99,7 +107,7 @@ INLINE element complex_power(element base, element exponent) {
 #define MAPS(X)                                                                                                  \
     OWN_MAPS(X) CALL(X, ACOS, acos) CALL(X, ACOSH, acosh) CALL(X, ASIN, asin) CALL(X, ASINH, asinh)              \
     CALL(X, ATAN, atan) CALL(X, ATANH, atanh) CALL(X, COS, cos) CALL(X, COSH, cosh) CALL(X, EXP, exp)            \
-    CALL(X, LOG, log) CALL(X, SIN, sin) CALL(X, SINH, sinh) CALL(X, TAN, tan) CALL(X, TANH, tanh)
+    CALL(X, LOG, log) CALL(X, SIN, sin) CALL(X, SINH, sinh) CALL(X, TAN, tan)
 // clang-format on
 
 MAP_TABLE(hd_math_, MAPS);
