@@ -151,7 +151,7 @@ typedef enum hd_operation {
     /* clang-format on */
 } hd_operation;
 
-/** An operation of one operand. HD_OP_REAL and HD_OP_IMAG give views of a complex array. */
+/** An operation of one operand. HD_OP_REAL gives a view, and so does HD_OP_IMAG of a complex array. */
 HD_API_ hd_array *hd_array_unary(hd_operation operation, const hd_array *x);
 
 /** An operation of two, which are broadcast and promoted. */

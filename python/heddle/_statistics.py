@@ -131,7 +131,7 @@ def diff(
 
 
 def clip(x: Array, /, min: float | Array | None = None, max: float | Array | None = None) -> Array:
-    """Each element brought within the bounds, in the dtype of `x`. NaN wins."""
+    """Each element brought within the bounds, in the dtype of `x` unless they are floats and it is not. NaN wins."""
     clipped = check_array(x)
     if x.dtype.kind in "iu":  # a bound beyond the dtype is no bound
         limits = _dtypes.iinfo(x)
@@ -141,4 +141,5 @@ def clip(x: Array, /, min: float | Array | None = None, max: float | Array | Non
         clipped = _core.maximum(clipped, min)
     if max is not None:
         clipped = _core.minimum(clipped, max)
-    return astype(clipped, x.dtype, copy=clipped is x)
+    would_truncate = clipped.dtype.kind == "f" and x.dtype.kind != "f"
+    return clipped if would_truncate else astype(clipped, x.dtype, copy=clipped is x)

@@ -2,11 +2,11 @@
 // chunks before.
 #include "array/core.h"
 
-enum { CPU_ITEMS_PER_THREAD = 2, GPU_ITEMS_PER_UNIT = 1024 };
+enum { CPU_ITEMS_PER_THREAD = 2, GPU_ITEMS_PER_UNIT = 1024, LONG_ROW = 64 };
 
-static bool fills_device(const hd_array *x, const fold_job *job) {
+static bool fills_device(const hd_array *x, const fold_job *job, uint64_t lanes) {
     uint64_t units = hd_queue_device(x->queue)->compute_units;
-    if (!hd_is_on_cpu(x)) return (uint64_t)(job->outer * job->inner) >= units * GPU_ITEMS_PER_UNIT;
+    if (!hd_is_on_cpu(x)) return (uint64_t)(job->outer * job->inner) * lanes >= units * GPU_ITEMS_PER_UNIT;
     return units == 1 ||
            (uint64_t)job->outer * hd_divide_up((uint64_t)job->inner, CPU_COLUMNS) >= units * CPU_ITEMS_PER_THREAD;
 }
@@ -17,24 +17,47 @@ static bool launch(void (*kernel)(fold_job), fold_job job, const hd_array *out) 
     return hd_went_well(out->queue, hd_launch(out->queue, range, kernel, job));
 }
 
+// The items of the sub-group that is to take each chunk, or 0 if single items are.
+static size_t count_row_lanes(fold_kind kind, const fold_job *job, const hd_array *out) {
+    void (*kernel)(fold_job) = hd_fold_tables[out->dtype]->scan_rows;
+    size_t lanes = 0;
+    if (kind == FOLD_SUM && kernel && job->inner == 1 && job->length >= LONG_ROW && !hd_is_on_cpu(out))
+        hd_kernel_query(out->queue, kernel, HD_QUERY_SUBGROUP_SIZE, &lanes);
+    return lanes;
+}
+
+static void cut(fold_job *job, const hd_array *out, size_t lanes) {
+    hd_cut_into_chunks(out, job);
+    if (lanes) job->span *= (int64_t)lanes;
+    if (fills_device(out, job, hd_max(lanes, 1))) job->span = job->length;
+    job->chunks = (int64_t)hd_divide_up((uint64_t)job->length, (uint64_t)job->span);
+}
+
+static bool scan_chunks(fold_kind kind, fold_job job, const hd_array *out, size_t lanes) {
+    const fold_table *table = hd_fold_tables[out->dtype];
+    if (!lanes) return launch(table->scans[kind], job, out);
+    job.out = out->data;
+    hd_shape groups = hd_grid(hd_range(1, (size_t)job.chunks, (size_t)job.outer), hd_range(lanes));
+    return hd_went_well(out->queue, hd_launch(out->queue, groups, table->scan_rows, job));
+}
+
 // `out` may be the input.
 static bool scan(fold_kind kind, fold_job job, const hd_array *out) {
     if (kind == FOLD_SUM && job.outer * job.inner == 1 && hd_dtype_kind(out->dtype) != KIND_COMPLEX)
         return hd_went_well(out->queue, hd_inclusive_scan_(out->queue, out->data, job.in, hd_dtype_element(out->dtype),
                                                            (size_t)job.length));
-    const fold_table *table = hd_fold_tables[out->dtype];
-    hd_cut_into_chunks(out, &job);
-    if (fills_device(out, &job)) job.chunks = 1, job.span = job.length;
-    if (job.chunks == 1) return launch(table->scans[kind], job, out);
+    size_t lanes = count_row_lanes(kind, &job, out);
+    cut(&job, out, lanes);
+    if (job.chunks == 1) return scan_chunks(kind, job, out, lanes);
 
     HAS_TEMPORARIES;
     const hd_array *totals = TEMPORARY(hd_empty_list(hd_home_of(out), out->dtype, job.outer * job.chunks * job.inner));
     if (!totals) return false;
     job.beside = totals->data;
-    return launch(table->folds[kind], job, totals) &&
+    return launch(hd_fold_tables[out->dtype]->folds[kind], job, totals) &&
            scan(kind, (fold_job){.in = totals->data, .outer = job.outer, .length = job.chunks, .inner = job.inner},
                 totals) &&
-           launch(table->scans[kind], job, out);
+           scan_chunks(kind, job, out, lanes);
 }
 
 hd_array *hd_array_accumulate(hd_statistic statistic, const hd_array *x, int64_t axis) {

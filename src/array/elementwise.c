@@ -93,6 +93,7 @@ static hd_array *without_kernel(hd_operation operation, const hd_array *x) {
     bool is_complex = hd_dtype_kind(x->dtype) == KIND_COMPLEX;
     if (is_complex && (operation == HD_OP_REAL || operation == HD_OP_IMAG))
         return hd_part_of(x, operation == HD_OP_IMAG);
+    if (operation == HD_OP_REAL) return hd_array_retain(x);
     if (operation == HD_OP_IMAG) return full_like(x, x->dtype, 0);
     if (operation == HD_OP_ISFINITE || operation == HD_OP_ISINF || operation == HD_OP_ISNAN)
         return full_like(x, HD_BOOL, operation == HD_OP_ISFINITE);

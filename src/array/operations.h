@@ -39,7 +39,7 @@ enum {
     X(LOGICAL_NOT, logical_not, TAKES_BOOLS, "Whether it is 0")                             \
     X(NEGATIVE, negative, IGNORES_SIGN, "`-x`")                                             \
     X(POSITIVE, positive, KEEPS_OTHERS, "`+x`")                                             \
-    X(REAL, real, KEEPS_OTHERS, "The real part")                                            \
+    X(REAL, real, 0, "The real part")                                                       \
     X(RECIPROCAL, reciprocal, TAKES_FLOATS, "`1 / x`")                                      \
     X(ROUND, round, KEEPS_OTHERS, "The nearest whole number, or of two the even one")       \
     X(SIGN, sign, 0, "`x / abs(x)`, or 0")                                                  \

@@ -25,6 +25,7 @@ test_on_pocl() {
 
 test_on_the_emulated_amd_gpu() {
     LD_LIBRARY_PATH=$PROGRAMS/hip_stand_in TEST_EXAMPLES=3 passes hip "$TESTS"/arrays/test_{bad_input,indexing}.py
+    LD_LIBRARY_PATH=$PROGRAMS/hip_stand_in passes hip "$TESTS/arrays/test_reductions.py" -k 'large_arrays and float32'
 }
 
 test_on_a_gpu_without_double() {

@@ -100,6 +100,18 @@ def test_integer_powers_wrap(dtype):
     check(x**2, a**2)
 
 
+def test_clipping_keeps_the_dtype_where_that_loses_nothing():
+    x = xp.arange(5, dtype=xp.int8)
+    check(xp.clip(x, xp.asarray(1), 1000), np.array([1, 1, 2, 3, 4], "int8"))
+    check(xp.clip(x, 0.5, 2.5), np.clip(np.arange(5), 0.5, 2.5))
+
+
+def test_a_store_into_a_part_reaches_the_array():
+    x, z = xp.zeros(2), xp.zeros(2, dtype=complex)
+    x.real[0] = z.real[0] = z.imag[1] = 1
+    assert (x.tolist(), z.tolist()) == ([1, 0], [1, 1j])
+
+
 def test_negative_integer_exponents():
     with pytest.raises(ValueError, match="negative integer powers"):
         xp.arange(3) ** -1

@@ -99,6 +99,40 @@ enum { LOADS = sizeof(element) <= 4 ? 8 : 4 }; // so many of an item's are under
 #include "array/kernels/fold.h"
 #endif
 
+#if HAS_SCANS && !IS_COMPLEX
+// With an item for each row, neighbours' loads and stores would be a row apart.
+HD_KERNEL static void KERNEL(running_sum_of_rows)(fold_job job) {
+#if HD_ARCH_CPU
+    (void)job;
+#else
+    int64_t outer = (int64_t)hd_global_id(2), lane = hd_subgroup_lane(), lanes = hd_subgroup_size();
+    chunk_span span = span_of_item(&job);
+    const element *in = (const element *)job.in + outer * job.length;
+    element *out = (element *)job.out + outer * job.length;
+    element before = span.begin ? ((const element *)job.beside)[chunk_row(&job, outer) - 1] : (element)-0.0F;
+#pragma nounroll
+    for (int64_t first = span.begin; first < span.end; first += LOADS * lanes) {
+        element sums[LOADS];
+#pragma unroll
+        for (int k = 0; k < LOADS; k++)
+            sums[k] = first + k * lanes + lane < span.end ? in[first + k * lanes + lane] : 0;
+        for (int64_t distance = 1; distance < lanes; distance *= 2) {
+#pragma unroll
+            for (int k = 0; k < LOADS; k++) {
+                element other = hd_subgroup_shuffle(sums[k], lane - distance + lanes);
+                sums[k] = lane >= distance ? plus(other, sums[k]) : sums[k];
+            }
+        }
+#pragma unroll
+        for (int k = 0; k < LOADS; k++) {
+            if (first + k * lanes + lane < span.end) out[first + k * lanes + lane] = plus(before, sums[k]);
+            before = plus(before, hd_subgroup_shuffle(sums[k], lanes - 1));
+        }
+    }
+#endif
+}
+#endif
+
 const fold_table OF_DTYPE(hd_folds_) = {
     .folds = {KERNEL(sum), KERNEL(prod),
 #if !IS_COMPLEX
@@ -110,5 +144,8 @@ const fold_table OF_DTYPE(hd_folds_) = {
     },
 #if HAS_SCANS
     .scans = {KERNEL(running_sum), KERNEL(running_prod)},
+#endif
+#if HAS_SCANS && !IS_COMPLEX
+    .scan_rows = KERNEL(running_sum_of_rows),
 #endif
 };

@@ -66,6 +66,7 @@ typedef enum { FOLD_SUM, FOLD_PROD, FOLD_MIN, FOLD_MAX, FOLD_FIRST_EQUAL, FOLD_D
 
 typedef struct {
     void (*folds[FOLD_COUNT])(fold_job), (*scans[FOLD_PROD + 1])(fold_job);
+    void (*scan_rows)(fold_job); // off the CPU: a running sum with an `inner` of 1, whose groups are single sub-groups
 } fold_table;
 
 // The rest.
