@@ -48,6 +48,7 @@ set(algorithm_objects "${objects}" CACHE INTERNAL "")
 # Never unloaded, since a recorded graph may outlive the plugin that brought its kernels in.
 add_library(heddle_algorithm SHARED ${objects})
 target_link_libraries(heddle_algorithm PUBLIC heddle PRIVATE heddle_image ${CMAKE_DL_LIBS})
-target_link_options(heddle_algorithm PRIVATE LINKER:-z,nodelete LINKER:-Bsymbolic-functions)
+target_link_options(heddle_algorithm PRIVATE "LINKER:--version-script=${PROJECT_SOURCE_DIR}/src/algorithm/exports.map"
+                    LINKER:-z,nodelete LINKER:-Bsymbolic-functions)
 set_target_properties(heddle_algorithm PROPERTIES LINKER_LANGUAGE C INSTALL_RPATH "$ORIGIN" BUILD_WITH_INSTALL_RPATH ON)
 publish_library(heddle_algorithm)

@@ -19,6 +19,7 @@ endforeach()
 file(GLOB sources CONFIGURE_DEPENDS *.c)
 add_library(heddle_array SHARED ${sources} ${objects})
 target_link_libraries(heddle_array PUBLIC heddle heddle_algorithm)
-target_link_options(heddle_array PRIVATE LINKER:-z,nodelete LINKER:-Bsymbolic-functions)
+target_link_options(heddle_array PRIVATE "LINKER:--version-script=${PROJECT_SOURCE_DIR}/src/algorithm/exports.map"
+                    LINKER:-z,nodelete LINKER:-Bsymbolic-functions)
 set_target_properties(heddle_array PROPERTIES INSTALL_RPATH "$ORIGIN" BUILD_WITH_INSTALL_RPATH ON)
 publish_library(heddle_array)
