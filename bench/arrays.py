@@ -3,13 +3,11 @@
 usage: arrays.py heddle|numpy|cupy|torch SIDE [WORK...]    The large arrays are float32 matrices of that side.
 """
 
-import importlib
 import re
 import sys
-import time
-from types import SimpleNamespace
 
 import numpy as np
+from array_harness import best_seconds, compile_work, open_library
 
 SMALL = {"small_add": "s + s", "small_scale": "s * 3", "small_sum": "s.sum()"}
 LARGE = {
@@ -35,28 +33,6 @@ LARGE = {
 }
 
 
-def open_library(name):
-    m = importlib.import_module(name)
-    library = SimpleNamespace(
-        m=m, put=m.asarray, get=np.asarray, wait=lambda: None, largest=lambda x, axis: x.max(axis)
-    )
-    if name == "torch":
-        library.put, library.get = lambda a: m.asarray(a, device="cuda"), lambda x: x.cpu().numpy()
-        library.wait, library.largest, library.ordered = m.cuda.synchronize, m.amax, lambda x: m.sort(x).values
-        return library
-    library.ordered = m.sort
-    if name == "cupy":
-        library.get, library.wait = m.asnumpy, m.cuda.Device().synchronize
-    if name == "heddle":
-        library.put, library.get = lambda a: m.asarray(a, copy=True), lambda x: np.asarray(x.to_device("cpu"))
-        library.wait = m.default_device().wait
-    return library
-
-
-def compile_work(expression, library, inputs):
-    return eval(f"lambda: {expression}", vars(library) | inputs)
-
-
 def check(name, got, expression, inputs):
     """A sum is compared with one in float64. A running float32 sum errs by far more than one operation does."""
     is_sum = "sum" in name
@@ -64,20 +40,6 @@ def check(name, got, expression, inputs):
     wanted = compile_work(expression, open_library("numpy"), used)()
     if not np.allclose(got, wanted, rtol=1e-6, atol=1e-3 * np.abs(wanted).max() if is_sum else 1e-6):
         sys.exit(f"{name} is wrong")
-
-
-def best_seconds(work, wait, calls):
-    best, start = float("inf"), time.perf_counter()
-    for turn in range(20):
-        if turn >= 3 and time.perf_counter() - start > 1:
-            break
-        wait()
-        before = time.perf_counter()
-        for _ in range(calls):
-            work()
-        wait()
-        best = min(best, (time.perf_counter() - before) / calls)
-    return best
 
 
 def main(name, side, *works):

@@ -313,8 +313,19 @@ arrays_turn() {
 bench_cpu_arrays() { HEDDLE_DEVICE=cpu in_turns arrays_turn cpu_arrays 5000 numpy; }
 bench_gpu_arrays() { ! has_gpu || HEDDLE_DEVICE=cuda in_turns arrays_turn gpu_arrays 10000 cupy torch; }
 
+# linalg_turn SECTION SIDE PEER: "own" is Heddle without the libraries that it can do without.
+linalg_turn() {
+    local library own=(matmul_float32 fft_1024 fft_4096)
+    for library in heddle "$3"; do record "$1" "$library" "$python" "$here/linalg.py" "$library" "$2" "${works[@]}"; done
+    HEDDLE_SKIP_LIBRARIES=openblas,cublas,cufft record "$1_own" heddle "$python" "$here/linalg.py" heddle "$2" "${own[@]}"
+    record "$1_own" "$3" "$python" "$here/linalg.py" "$3" "$2" "${own[@]}"
+}
+
+bench_cpu_linalg() { HEDDLE_DEVICE=cpu in_turns linalg_turn cpu_linalg 2048 numpy; }
+bench_gpu_linalg() { ! has_gpu || HEDDLE_DEVICE=cuda in_turns linalg_turn gpu_linalg 4096 cupy; }
+
 sections=(gpu cpu opencl tools gpu_groups cpu_groups gpu_math cpu_math gpu_algorithms cpu_algorithms gpu_views cpu_views
-    gpu_trace cpu_trace gpu_applications cpu_applications ranks gpu_arrays cpu_arrays)
+    gpu_trace cpu_trace gpu_applications cpu_applications ranks gpu_arrays cpu_arrays gpu_linalg cpu_linalg)
 (($#)) || set -- "${sections[@]}"
 for section in "$@"; do
     [[ " ${sections[*]} " == *" $section "* ]] || { note "unknown section '$section'; the sections are ${sections[*]}" && exit 2; }

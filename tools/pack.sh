@@ -21,7 +21,7 @@ cp tools/pack_run.sh "$pack/run"
 
 mkdir "$pack/python"
 cp -r "$build"/tools/python/lib/python3*/site-packages/{heddle,array_api_strict} "$pack/python"
-cp -r --parents tests/arrays pyproject.toml "$pack"
+cp -r --parents tests/arrays examples/tones.py pyproject.toml "$pack"
 "$build/bin/heddle-cc" -O2 -shared -fPIC --target-cuda --target-hip=gfx942 --target-spirv tests/arrays/kernels.c -o "$pack/python/kernels.so"
 
 # The programs above are for Open MPI. The other machine links these if it has MPICH.

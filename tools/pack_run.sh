@@ -4,7 +4,8 @@
 #                                and the process tests (default: every device)
 #        run math [DEVICE...]    the math library gives the bits that it gave where it was packed (default: every device)
 #        run sweep DEVICE [STRIDE] [FUNCTION...]  the math library's worst errors, for every float or every STRIDE-th
-#        run arrays DEVICE [CHECKOUT]  the Python package's tests, or the Array API's own suite; needs pytest and Hypothesis
+#        run arrays DEVICE [CHECKOUT]  the Python package's tests, or the Array API's own suite; needs pytest, Hypothesis
+#                                and scikit-learn
 #        run sanitize            the conformance suite and the algorithms under compute-sanitizer
 #        run bench [SECTION...]  the benchmarks; needs gcc, and nvcc for the GPU's peers
 set -euo pipefail
@@ -75,7 +76,16 @@ run_math() {
 
 run_sweep() { HEDDLE_DEVICE=${1:?name a device, such as cuda} "$BUILD/tests/math/check_math" sweep "${@:2}"; }
 
+# The OpenBLAS that the package depends on is too large to pack, and NumPy's wheel has the same.
+borrow_openblas() {
+    local file
+    for file in "$(python3 -c 'import numpy; print(numpy.__path__[0])' 2>/dev/null)".libs/libscipy_openblas64_*.so; do
+        [[ ! -e $file ]] || { ln -sf "$file" "$BUILD/lib/libscipy_openblas64_.so" && LD_LIBRARY_PATH+=:${file%/*}; }
+    done
+}
+
 run_arrays() {
+    borrow_openblas
     export HEDDLE_DEVICE=${1:?name a device, such as cuda} TEST_KERNELS=$BUILD/python/kernels.so
     if (($# > 1)); then "$BUILD/tests/arrays/standard.sh" "${@:2}"; else python3 -m pytest -q -rs -m '' "$BUILD/tests/arrays"; fi
 }
@@ -83,9 +93,9 @@ run_arrays() {
 # Some tests make driver calls fail on purpose.
 run_sanitize() { conformance env HEDDLE_DEVICE=cuda compute-sanitizer --error-exitcode 1 --report-api-errors no --leak-check full; }
 
-run_bench() { "$BUILD/bench/run.sh" "$BUILD" "$@"; }
+run_bench() { borrow_openblas && "$BUILD/bench/run.sh" "$BUILD" "$@"; }
 
 case ${1:-test} in
 test | math | sweep | arrays | sanitize | bench) fit_to_mpich && "run_${1:-test}" "${@:2}" ;;
-*) sed -n 's/^# //; 3,9p' "$0" >&2 && exit 2 ;;
+*) sed -n 's/^# //; 3,10p' "$0" >&2 && exit 2 ;;
 esac

@@ -14,11 +14,14 @@ fi
 # The rest of GCC's headers would clash with clang's in other files.
 clang-tidy-22 --quiet src/runtime/checked/backtrace.c -- "${flags[@]}" -idirafter "$(gcc -print-file-name=include)"
 flags+=(-isystem "$(python3 -c 'import sysconfig; print(sysconfig.get_path("include"))')" -DPy_LIMITED_API=0x030b0000)
-find src python tests bench examples -name '*.c' ! -name backtrace.c ! "${skipped[@]}" -print0 |
+find src python tests bench examples -name '*.c' ! -name backtrace.c ! -path '*/kernels/fourier.c' ! "${skipped[@]}" -print0 |
     xargs -0 -P "$(nproc)" -I{} clang-tidy-22 --quiet {} -- "${flags[@]}" -DDTYPE=float32
 # The arrays' kernels have other code for each kind of dtype, and for the CPU.
+clang-tidy-22 --quiet src/array/kernels/{fourier,tiles}.c -- "${flags[@]}" -DDTYPE=complex64
 for dtype in int64 uint64 complex128; do
-    find src/array/kernels -name '*.c' ! -name "$([[ $dtype == complex* ]] && echo moves.c || echo 'm*.c')" -print0 |
+    others='moves|draws'
+    [[ $dtype == complex* ]] || others+='|math|tiles|fourier|bins'
+    find src/array/kernels -regextype egrep -name '*.c' ! -regex ".*/($others)\.c" -print0 |
         xargs -0 -P "$(nproc)" -I{} clang-tidy-22 --quiet {} -- "${flags[@]}" -DDTYPE=$dtype -DHD_ARCH_CPU=1
 done
 find src/device/math -name '*.c' -print0 |

@@ -5,6 +5,7 @@
 #define PY_SSIZE_T_CLEAN
 #include <Python.h>
 
+#include "array/extensions.h"
 #include "runtime/library.h"
 
 #include <heddle.h>
@@ -134,5 +135,16 @@ void end_export(PyObject *self, Py_buffer *view);
 // A view of memory that lasts as long as `owner`.
 PyObject *wrap_memory(hd_array layout, PyObject *device, PyObject *owner);
 
+// functions.c
+
+#define FUNCTION(name) static PyObject *name(PyObject *Py_UNUSED(module), PyObject *arguments)
+#define LISTED(name) {#name, name, METH_VARARGS, NULL}
+
+extern PyMethodDef array_functions[];
+int read_array(PyObject *given, PyObject **out); // a converter for PyArg_ParseTuple
+
+// A list of those that are not NULL. It takes the references.
+PyObject *new_arrays(hd_array **arrays, int count, PyObject *device);
+
 // The others have only functions for the package.
-extern PyMethodDef array_functions[], dlpack_functions[], kernel_functions[];
+extern PyMethodDef dlpack_functions[], extension_functions[], kernel_functions[];

@@ -1,15 +1,22 @@
 // The calls of <heddle/array.h> that the package's functions are made of. Dtypes, spaces and the like come as numbers.
 #include "core.h"
 
-#define FUNCTION(name) static PyObject *name(PyObject *Py_UNUSED(module), PyObject *arguments)
-
-// A converter for PyArg_ParseTuple.
-static int read_array(PyObject *given, PyObject **out) {
+int read_array(PyObject *given, PyObject **out) {
     *out = given;
     if (!is_array(given))
         PyErr_Format(PyExc_TypeError, "expected a heddle.Array, and not %R; convert it with heddle.asarray",
                      (PyObject *)Py_TYPE(given));
     return is_array(given);
+}
+
+PyObject *new_arrays(hd_array **arrays, int count, PyObject *device) {
+    OWNED_OBJECT *list = PyList_New(0);
+    bool went_well = list;
+    for (int i = 0; i < count; i++) {
+        OWNED_OBJECT *each = arrays[i] ? new_array(arrays[i], device) : NULL;
+        went_well = went_well && (!arrays[i] || (each && PyList_Append(list, each) == 0));
+    }
+    return went_well ? Py_NewRef(list) : NULL;
 }
 
 FUNCTION(promote) {
@@ -141,16 +148,9 @@ FUNCTION(unique) {
     hd_array *results[4] = {0};
     results[0] = WITHOUT_GIL(hd_array_unique(array_of(x), wants[0] ? &results[1] : NULL, wants[1] ? &results[2] : NULL,
                                              wants[2] ? &results[3] : NULL));
-    OWNED_OBJECT *list = results[0] ? PyList_New(0) : raise_status(hd_array_status());
-    bool went_well = list;
-    for (int i = 0; i < 4; i++) {
-        OWNED_OBJECT *result = results[i] ? new_array(results[i], device_of(x)) : NULL;
-        went_well = went_well && (!results[i] || (result && PyList_Append(list, result) == 0));
-    }
-    return went_well ? Py_NewRef(list) : NULL;
+    return results[0] ? new_arrays(results, 4, device_of(x)) : raise_status(hd_array_status());
 }
 
-#define LISTED(name) {#name, name, METH_VARARGS, NULL}
 PyMethodDef array_functions[] = {LISTED(promote), LISTED(empty),      LISTED(ramp),    LISTED(convert),
                                  LISTED(copy_to), LISTED(reshape),    LISTED(permute), LISTED(broadcast),
                                  LISTED(reduce),  LISTED(accumulate), LISTED(sort),    LISTED(search),

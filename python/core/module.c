@@ -60,8 +60,9 @@ static bool add_type(PyObject *module, PyType_Spec *spec, PyTypeObject **type) {
 }
 
 static bool fill_module(PyObject *module) {
-    PyMethodDef *lists[] = {own_functions,    array_functions,       buffer_functions, device_functions,
-                            dlpack_functions, elementwise_functions, kernel_functions, list_functions};
+    PyMethodDef *lists[] = {own_functions,       array_functions,  buffer_functions,
+                            device_functions,    dlpack_functions, elementwise_functions,
+                            extension_functions, kernel_functions, list_functions};
     for (size_t i = 0; i < sizeof lists / sizeof *lists; i++)
         if (PyModule_AddFunctions(module, lists[i]) != 0) return false;
     OWNED_OBJECT *bases = PyTuple_Pack(2, PyExc_ValueError, PyExc_IndexError);

@@ -4,7 +4,7 @@
 # fmt: off
 from math import e, inf, nan, pi
 
-from . import _core, _dtypes, _methods
+from . import _core, _dtypes, _libraries, _methods, fft, linalg, random
 from ._core import (
     Array, AxisError, Device, abs, acos, acosh, add, asin, asinh, atan, atan2, atanh, bitwise_and, bitwise_invert,
     bitwise_left_shift, bitwise_or, bitwise_right_shift, bitwise_xor, ceil, conj, copysign, cos, cosh, divide, equal,
@@ -22,9 +22,13 @@ from ._dtypes import (
     DType, can_cast, complex64, complex128, finfo, float32, float64, iinfo, int8, int16, int32, int64, isdtype,
     result_type, uint8, uint16, uint32, uint64,
 )
+from ._einsum import einsum
 from ._exchange import from_dlpack
+from ._files import load, save
+from ._histograms import bincount, histogram
 from ._kernels import load_kernels
-from ._linear_algebra import matmul, tensordot, vecdot
+from ._libraries import show_config
+from ._linear_algebra import dot, matmul, tensordot, vecdot
 from ._manipulation import (
     broadcast_arrays, broadcast_shapes, broadcast_to, concat, expand_dims, flip, matrix_transpose, moveaxis,
     permute_dims, reshape, roll, squeeze, stack, tile, unstack,
@@ -33,28 +37,32 @@ from ._searching import (
     argsort, isin, nonzero, repeat, searchsorted, sort, take, take_along_axis, unique_all, unique_counts,
     unique_inverse, unique_values,
 )
+from ._signals import allclose, convolve, interp, isclose, pad
 from ._statistics import (
     all, any, argmax, argmin, clip, count_nonzero, cumulative_prod, cumulative_sum, diff, max, mean, min, prod, std,
     sum, var,
 )
+from ._summaries import cov, median, nanmax, nanmean, nanmin, nansum, percentile
 
 __all__ = [
     "Array", "AxisError", "DType", "Device", "Timer", "__array_namespace_info__", "abs", "acos", "acosh", "add", "all",
-    "any", "arange", "argmax", "argmin", "argsort", "asarray", "asin", "asinh", "astype", "atan", "atan2", "atanh",
-    "bitwise_and", "bitwise_invert", "bitwise_left_shift", "bitwise_or", "bitwise_right_shift", "bitwise_xor", "bool",
-    "broadcast_arrays", "broadcast_shapes", "broadcast_to", "can_cast", "ceil", "clip", "complex128", "complex64",
-    "concat", "conj", "copysign", "cos", "cosh", "count_nonzero", "cumulative_prod", "cumulative_sum", "default_device",
-    "devices", "diff", "divide", "e", "empty", "empty_like", "equal", "exp", "expand_dims", "expm1", "eye", "finfo",
-    "flip", "float32", "float64", "floor", "floor_divide", "from_dlpack", "full", "full_like", "greater",
-    "greater_equal", "hypot", "iinfo", "imag", "inf", "int16", "int32", "int64", "int8", "isdtype", "isfinite", "isin",
-    "isinf", "isnan", "less", "less_equal", "linspace", "load_kernels", "log", "log10", "log1p", "log2", "logaddexp",
-    "logical_and", "logical_not", "logical_or", "logical_xor", "matmul", "matrix_transpose", "max", "maximum", "mean",
-    "meshgrid", "min", "minimum", "moveaxis", "multiply", "nan", "negative", "newaxis", "nextafter", "nonzero",
-    "not_equal", "ones", "ones_like", "permute_dims", "pi", "positive", "pow", "prod", "real", "reciprocal",
-    "remainder", "repeat", "reshape", "result_type", "roll", "round", "searchsorted", "sign", "signbit", "sin", "sinh",
-    "sort", "sqrt", "square", "squeeze", "stack", "std", "subtract", "sum", "take", "take_along_axis", "tan", "tanh",
-    "tensordot", "tile", "tril", "triu", "trunc", "uint16", "uint32", "uint64", "uint8", "unique_all", "unique_counts",
-    "unique_inverse", "unique_values", "unstack", "var", "vecdot", "where", "zeros", "zeros_like",
+    "allclose", "any", "arange", "argmax", "argmin", "argsort", "asarray", "asin", "asinh", "astype", "atan", "atan2",
+    "atanh", "bincount", "bitwise_and", "bitwise_invert", "bitwise_left_shift", "bitwise_or", "bitwise_right_shift",
+    "bitwise_xor", "bool", "broadcast_arrays", "broadcast_shapes", "broadcast_to", "can_cast", "ceil", "clip",
+    "complex128", "complex64", "concat", "conj", "convolve", "copysign", "cos", "cosh", "count_nonzero", "cov",
+    "cumulative_prod", "cumulative_sum", "default_device", "devices", "diff", "divide", "dot", "e", "einsum", "empty",
+    "empty_like", "equal", "exp", "expand_dims", "expm1", "eye", "fft", "finfo", "flip", "float32", "float64", "floor",
+    "floor_divide", "from_dlpack", "full", "full_like", "greater", "greater_equal", "histogram", "hypot", "iinfo",
+    "imag", "inf", "int16", "int32", "int64", "int8", "interp", "isclose", "isdtype", "isfinite", "isin", "isinf",
+    "isnan", "less", "less_equal", "linalg", "linspace", "load", "load_kernels", "log", "log10", "log1p", "log2",
+    "logaddexp", "logical_and", "logical_not", "logical_or", "logical_xor", "matmul", "matrix_transpose", "max",
+    "maximum", "mean", "median", "meshgrid", "min", "minimum", "moveaxis", "multiply", "nan", "nanmax", "nanmean",
+    "nanmin", "nansum", "negative", "newaxis", "nextafter", "nonzero", "not_equal", "ones", "ones_like", "pad",
+    "percentile", "permute_dims", "pi", "positive", "pow", "prod", "random", "real", "reciprocal", "remainder",
+    "repeat", "reshape", "result_type", "roll", "round", "save", "searchsorted", "show_config", "sign", "signbit",
+    "sin", "sinh", "sort", "sqrt", "square", "squeeze", "stack", "std", "subtract", "sum", "take", "take_along_axis",
+    "tan", "tanh", "tensordot", "tile", "tril", "triu", "trunc", "uint16", "uint32", "uint64", "uint8", "unique_all",
+    "unique_counts", "unique_inverse", "unique_values", "unstack", "var", "vecdot", "where", "zeros", "zeros_like",
 ]
 # fmt: on
 
@@ -66,3 +74,4 @@ newaxis = None
 
 _core.link_package(_dtypes.ALL, asarray)
 _methods.add_methods()
+_libraries.search_packages()

@@ -20,6 +20,11 @@ def astype(x: Array, dtype: DTypeLike, /, *, copy: bool = True, device: DeviceLi
     return _converted(check_array(x), as_dtype(dtype), as_device(device, x.device), None, copy or None)
 
 
+def as_inexact(x: Array) -> Array:
+    """Integers and bools become the device's widest floats."""
+    return x if check_array(x).dtype.kind in "fc" else astype(x, narrowed_for(x.device, _dtypes.float64))
+
+
 def _converted(x: Array, dtype: DType | None, device: Device, space: str | None, copy: bool | None) -> Array:
     dtype = dtype or narrowed_for(device, x.dtype)
     if dtype is x.dtype:

@@ -1,4 +1,4 @@
-"""The products of the standard's main namespace."""
+"""The products of the main namespace."""
 
 from __future__ import annotations
 
@@ -39,3 +39,10 @@ def tensordot(x1: Array, x2: Array, /, *, axes: int | Sequence[Integers] = 2) ->
     a = reshape(permute_dims(x1, (*kept1, *summed1)), (math.prod(rows), math.prod(extents)))
     b = reshape(permute_dims(x2, (*summed2, *kept2)), (math.prod(extents), math.prod(columns)))
     return reshape(a @ b, (*rows, *columns))
+
+
+def dot(a: Array | complex, b: Array | complex) -> Array:
+    """NumPy's: the sum of products over the last axis of `a`, and the only or second to last of `b`."""
+    if not (isinstance(a, Array) and isinstance(b, Array) and a.ndim and b.ndim):
+        return _core.multiply(a, b)
+    return a @ b if b.ndim <= 2 else tensordot(a, b, axes=(-1, -2))

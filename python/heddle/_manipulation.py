@@ -87,6 +87,19 @@ def matrix_transpose(x: Array, /) -> Array:
     return permute_dims(x, (*range(x.ndim - 2), -1, -2))
 
 
+def strided(x: Array, shape: Sequence[int], strides: Sequence[int]) -> Array:
+    """A read-only view from the same first element, which must stay inside `x`. The strides are in bytes."""
+    return _core.strided(x, shape, [stride // x.dtype.itemsize for stride in strides])
+
+
+def diagonal(x: Array, /, *, offset: int = 0) -> Array:
+    """A read-only view of the diagonal that is `offset` above the main one."""
+    if check_array(x).ndim < 2:
+        raise ValueError(f"an array of shape {x.shape} holds no matrices to take a diagonal of")
+    x = x[..., max(-offset, 0) :, max(offset, 0) :]
+    return strided(x, (*x.shape[:-2], min(x.shape[-2:])), (*x.strides[:-2], sum(x.strides[-2:])))
+
+
 def unstack(x: Array, /, *, axis: int = 0) -> tuple[Array, ...]:
     """A view for each index of that axis."""
     axis = check_axis(axis, check_array(x).ndim)

@@ -7,7 +7,7 @@ from collections.abc import Callable, Iterator
 from types import ModuleType
 from typing import Any
 
-from . import _core, _exchange, _manipulation, _pickling, _printing, _searching, _statistics
+from . import _core, _exchange, _linear_algebra, _manipulation, _pickling, _printing, _searching, _statistics
 from ._arguments import Integers, integers
 from ._core import Array, Device
 from ._creation import astype
@@ -121,6 +121,7 @@ _MEMBERS: dict[str, object] = {
     "conj": lambda self: _core.conj(self),
     "copy": _copy,
     "cumsum": _cumsum,
+    "dot": _linear_algebra.dot,
     "flatten": lambda self: _manipulation.reshape(self, -1, copy=True),
     "nonzero": _searching.nonzero,
     "ravel": lambda self: _manipulation.reshape(self, -1),

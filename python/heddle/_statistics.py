@@ -130,7 +130,9 @@ def diff(
     return x
 
 
-def clip(x: Array, /, min: float | Array | None = None, max: float | Array | None = None) -> Array:
+def clip(
+    x: Array, /, min: float | Array | None = None, max: float | Array | None = None, out: Array | None = None
+) -> Array:
     """Each element brought within the bounds, in the dtype of `x` unless they are floats and it is not. NaN wins."""
     clipped = check_array(x)
     if x.dtype.kind in "iu":  # a bound beyond the dtype is no bound
@@ -142,4 +144,5 @@ def clip(x: Array, /, min: float | Array | None = None, max: float | Array | Non
     if max is not None:
         clipped = _core.minimum(clipped, max)
     would_truncate = clipped.dtype.kind == "f" and x.dtype.kind != "f"
-    return clipped if would_truncate else astype(clipped, x.dtype, copy=clipped is x)
+    clipped = clipped if would_truncate else astype(clipped, x.dtype, copy=clipped is x)
+    return clipped if out is None else _core.maximum(clipped, clipped, out)  # which stores by the rules of `out`

@@ -51,6 +51,24 @@ hd_array *hd_as_packed(const hd_array *x) {
 hd_array *hd_as_dense(const hd_array *x) { return x && !hd_is_dense(x) ? hd_spread(x, x) : hd_array_retain(x); }
 hd_array *hd_as_placed(const hd_array *x, home at) { return x && !x->queue ? packed_copy(x, at) : hd_array_retain(x); }
 
+hd_array *hd_as_aligned(const hd_array *x, size_t bytes) {
+    return x && (uintptr_t)x->data % bytes ? packed_copy(x, hd_home_of(x)) : hd_as_packed(x);
+}
+
+bool hd_clear(const hd_array *x) {
+    HAS_TEMPORARIES;
+    return x && hd_copy_elements(x, TEMPORARY(hd_array_constant(x->dtype, &(any_element){0})));
+}
+
+hd_array *hd_resized(const hd_array *x, int axis, int64_t extent) {
+    if (!x || extent <= x->shape[axis]) return hd_head(x, axis, extent);
+    HAS_TEMPORARIES;
+    layout longer = hd_layout_of(x);
+    longer.shape[axis] = extent;
+    hd_array *out = hd_empty_as(hd_home_of(x), x->dtype, x->rank, longer.shape, NULL);
+    return hd_result_if(out, hd_clear(out) && hd_copy_elements(TEMPORARY(hd_head(out, axis, x->shape[axis])), x));
+}
+
 static const map_kernels *find_cast(hd_dtype from, hd_dtype to) {
     static const cast_table *const tables[] = {HD_FOR_DTYPES(HD_TABLE_OF, hd_casts_)};
     if (!(*tables[from])[to].kernels[0] && hd_dtype_kind(to) == KIND_UNSIGNED)

@@ -2,6 +2,7 @@
 // is false or NULL, and takes a NULL array for such a failure.
 #pragma once
 
+#include "array/extensions.h"
 #include "array/kernels/tables.h"
 #include "runtime/arithmetic.h"
 #include "runtime/library.h"
@@ -57,6 +58,9 @@ hd_element_ hd_dtype_element(hd_dtype dtype); // of one that is not complex
 // float32 for float64, and likewise for complex numbers, on a device without `double`.
 hd_dtype hd_dtype_for(hd_queue *queue, hd_dtype dtype);
 
+hd_dtype hd_real_dtype(hd_dtype dtype);    // of a complex one's parts, or else itself
+hd_dtype hd_complex_dtype(hd_dtype dtype); // of one that is floating or complex
+
 // As C converts, but not from a floating dtype to an integer one.
 any_element hd_convert_value(const void *value, hd_dtype from, hd_dtype to);
 
@@ -87,7 +91,8 @@ hd_array *hd_empty_as(home at, hd_dtype dtype, int rank, const int64_t *shape, c
 hd_array *hd_empty_list(home at, hd_dtype dtype, int64_t size);
 
 hd_array *hd_view_of(const hd_array *x, const layout *of);
-hd_array *hd_part_of(const hd_array *x, bool is_imaginary); // of a complex array
+hd_array *hd_view_as(const hd_array *x, hd_dtype dtype, const layout *of); // which counts in elements of that dtype
+hd_array *hd_part_of(const hd_array *x, bool is_imaginary);                // of a complex array
 
 static inline hd_array *hd_integer(int64_t value) { return hd_array_constant(HD_INT64, &value); }
 
@@ -135,6 +140,7 @@ bool hd_broadcast_with(layout *all, int rank, const int64_t *shape);
 
 hd_array *hd_flatten(const hd_array *x);
 hd_array *hd_move_axis(const hd_array *x, int from, int to);
+hd_array *hd_head(const hd_array *x, int axis, int64_t extent); // a view of that axis's first indices
 
 // loop.c
 
@@ -171,6 +177,10 @@ hd_array *hd_as_dtype(const hd_array *x, hd_dtype dtype);
 hd_array *hd_as_packed(const hd_array *x);
 hd_array *hd_as_dense(const hd_array *x);
 hd_array *hd_as_placed(const hd_array *x, home at);
+hd_array *hd_as_aligned(const hd_array *x, size_t bytes);          // and packed
+hd_array *hd_resized(const hd_array *x, int axis, int64_t extent); // cut short, or with zeros at the end
+
+bool hd_clear(const hd_array *x);
 
 // `x` broadcast and copied into a dense array that is laid out as the model is.
 hd_array *hd_spread(const hd_array *x, const hd_array *model);
@@ -225,3 +235,11 @@ hd_array *hd_fold(fold_kind kind, const hd_array *x, uint64_t axes, const hd_arr
 // sort.c
 
 extern const routine_table *const hd_routine_tables[DTYPE_COUNT];
+
+// spectra.c
+
+// For the result of a transform of `x`, whose real side has that length along the axis.
+hd_array *hd_empty_spectrum(fourier_kind kind, const hd_array *x, int axis, int64_t length);
+
+// At one index of an axis.
+bool hd_clear_imaginary_parts(const hd_array *x, int axis, int64_t index);

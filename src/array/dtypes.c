@@ -41,6 +41,12 @@ hd_dtype hd_dtype_for(hd_queue *queue, hd_dtype dtype) {
     return dtype == HD_FLOAT64 ? HD_FLOAT32 : HD_COMPLEX64;
 }
 
+hd_dtype hd_real_dtype(hd_dtype dtype) {
+    return dtypes[dtype].kind == KIND_COMPLEX ? hd_dtype_of(KIND_FLOAT, dtypes[dtype].bytes / 2) : dtype;
+}
+
+hd_dtype hd_complex_dtype(hd_dtype dtype) { return hd_real_dtype(dtype) == HD_FLOAT32 ? HD_COMPLEX64 : HD_COMPLEX128; }
+
 // Of the least floating type that NumPy takes to hold its values.
 static unsigned real_bytes(hd_dtype dtype) {
     if (dtypes[dtype].kind >= KIND_FLOAT) return dtypes[dtype].bytes / (dtypes[dtype].kind == KIND_COMPLEX ? 2 : 1);

@@ -57,8 +57,8 @@ static hd_dtype working_dtype(hd_operation operation, hd_dtype a, hd_dtype b, hd
 
 static hd_dtype result_dtype(hd_operation operation, hd_dtype working) {
     if (has_rule(operation, GIVES_BOOLS)) return HD_BOOL;
-    bool is_modulus = operation == HD_OP_ABS && hd_dtype_kind(working) == KIND_COMPLEX;
-    return is_modulus ? hd_dtype_of(KIND_FLOAT, hd_dtype_bytes(working) / 2) : working;
+    return operation == HD_OP_ABS || operation == HD_OP_REAL || operation == HD_OP_IMAG ? hd_real_dtype(working)
+                                                                                        : working;
 }
 
 static bool broadcast_all(layout *all, const hd_array *const *inputs, int count) {
@@ -66,7 +66,7 @@ static bool broadcast_all(layout *all, const hd_array *const *inputs, int count)
     for (int i = 0; i < count; i++) {
         if (hd_broadcast_with(all, inputs[i]->rank, inputs[i]->shape)) continue;
         return hd_refuse(HD_ERROR_ARGUMENT, "operands could not be broadcast together with shapes %s %s%s%s",
-                         SHAPE_OF(inputs[0]), SHAPE_OF(inputs[1]), count > 2 ? " " : "",
+                         SHAPE_OF(inputs[0]), SHAPE_OF(inputs[count > 1]), count > 2 ? " " : "",
                          count > 2 ? SHAPE_OF(inputs[2]) : "");
     }
     return true;
@@ -156,41 +156,69 @@ static hd_array *compare_mixed_signs(hd_operation operation, const hd_array *a, 
 
 static bool mix_signs(hd_dtype a, hd_dtype b) { return a == HD_UINT64 && hd_dtype_kind(b) == KIND_SIGNED; }
 
+static bool compares_mixed_signs(hd_operation operation, const hd_array *a, const hd_array *b) {
+    return has_rule(operation, COMPARES) && (mix_signs(a->dtype, b->dtype) || mix_signs(b->dtype, a->dtype));
+}
+
 hd_array *hd_array_binary(hd_operation operation, const hd_array *a, const hd_array *b) {
     const hd_array *inputs[] = {a, b};
     home at;
     if (!hd_common_home(inputs, 2, &at) || !check_operation(operation, 2)) return NULL;
     if (operation == HD_OP_GREATER) return hd_array_binary(HD_OP_LESS, b, a);
     if (operation == HD_OP_GREATER_EQUAL) return hd_array_binary(HD_OP_LESS_EQUAL, b, a);
-    if (has_rule(operation, COMPARES) && (mix_signs(a->dtype, b->dtype) || mix_signs(b->dtype, a->dtype)))
-        return compare_mixed_signs(operation, a, b, at);
+    if (compares_mixed_signs(operation, a, b)) return compare_mixed_signs(operation, a, b, at);
     hd_dtype dtype = working_dtype(operation, a->dtype, b->dtype, at.queue);
     hd_array *out = empty_result(at, result_dtype(operation, dtype), inputs, 2);
     return hd_result_if(out, out && map_two(operation, dtype, out, a, b));
 }
 
-static bool update(hd_operation operation, const hd_array *a, const hd_array *b) {
-    const hd_array *inputs[] = {a, b};
-    home at;
+static bool check_destination(hd_operation operation, const hd_array *out, hd_dtype result,
+                              const hd_array *const *inputs, int count) {
     layout all;
-    if (!hd_is_placed(a) || !hd_common_home(inputs, 2, &at) || !check_operation(operation, 2) ||
-        !hd_check_writable(a) || !broadcast_all(&all, inputs, 2))
-        return false;
-    if (!hd_have_one_shape(a, &(hd_array){.rank = all.rank, .shape = all.shape}))
+    if (!hd_check_writable(out) || !broadcast_all(&all, inputs, count)) return false;
+    layout with_out = all;
+    if (!hd_broadcast_with(&with_out, out->rank, out->shape) ||
+        !hd_have_one_shape(out, &(hd_array){.rank = with_out.rank, .shape = with_out.shape}))
         return hd_refuse(HD_ERROR_ARGUMENT, "an array of shape %s cannot take a result of shape %s in place",
-                         SHAPE_OF(a), hd_spell_shape(all.rank, all.shape).text);
-    hd_dtype dtype = working_dtype(operation, a->dtype, b->dtype, at.queue), result = result_dtype(operation, dtype);
-    if (hd_dtype_kind(result) > hd_dtype_kind(a->dtype))
-        return hd_refuse(HD_ERROR_DTYPE,
-                         "%s gives %s here, which an array of %s cannot take in place; convert it first",
-                         operations[operation].name, hd_dtype_name(result), hd_dtype_name(a->dtype));
-    if (result == a->dtype && !has_rule(operation, COMPARES)) return map_two(operation, dtype, a, a, b);
+                         SHAPE_OF(out), hd_spell_shape(all.rank, all.shape).text);
+    return hd_dtype_kind(result) <= hd_dtype_kind(out->dtype) ||
+           hd_refuse(HD_ERROR_DTYPE, "%s gives %s here, which an array of %s cannot take in place; convert it first",
+                     operations[operation].name, hd_dtype_name(result), hd_dtype_name(out->dtype));
+}
+
+static bool store_unary(hd_operation operation, const hd_array *out, const hd_array *x) {
+    home at;
+    if (!hd_common_home((const hd_array *[]){out, x}, 2, &at)) return false;
+    hd_dtype dtype = working_dtype(operation, x->dtype, x->dtype, at.queue), result = result_dtype(operation, dtype);
+    if (!check_destination(operation, out, result, &x, 1)) return false;
     HAS_TEMPORARIES;
-    return hd_assign(a, TEMPORARY(hd_array_binary(operation, a, b)));
+    const map_kernels *kernels = find_kernels(operation, dtype);
+    if (!kernels || result != out->dtype || hd_could_clobber(out, x))
+        return hd_assign(out, TEMPORARY(hd_array_unary(operation, x)));
+    x = TEMPORARY(hd_as_dtype(x, dtype));
+    return hd_map(kernels, out, &x, 1, false);
+}
+
+static bool store_binary(hd_operation operation, const hd_array *out, const hd_array *a, const hd_array *b) {
+    home at;
+    if (!hd_is_placed(out) || !hd_common_home((const hd_array *[]){out, a, b}, 3, &at) ||
+        !check_operation(operation, 2))
+        return false;
+    if (operation == HD_OP_GREATER) return store_binary(HD_OP_LESS, out, b, a);
+    if (operation == HD_OP_GREATER_EQUAL) return store_binary(HD_OP_LESS_EQUAL, out, b, a);
+    hd_dtype dtype = working_dtype(operation, a->dtype, b->dtype, at.queue), result = result_dtype(operation, dtype);
+    if (!check_destination(operation, out, result, (const hd_array *[]){a, b}, 2)) return false;
+    if (result == out->dtype && !compares_mixed_signs(operation, a, b)) return map_two(operation, dtype, out, a, b);
+    HAS_TEMPORARIES;
+    return hd_assign(out, TEMPORARY(hd_array_binary(operation, a, b)));
 }
 
 hd_status hd_array_update(hd_operation operation, const hd_array *a, const hd_array *b) {
-    return hd_status_of(update(operation, a, b));
+    return hd_status_of(store_binary(operation, a, a, b));
+}
+
+hd_status hd_array_store_(hd_operation operation, const hd_array *out, const hd_array *a, const hd_array *b) {
+    return hd_status_of(b ? store_binary(operation, out, a, b) : store_unary(operation, out, a));
 }
 
 hd_array *hd_array_where(const hd_array *condition, const hd_array *a, const hd_array *b) {

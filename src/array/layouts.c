@@ -133,6 +133,21 @@ hd_array *hd_move_axis(const hd_array *x, int from, int to) {
     return hd_array_permute(x, x->rank, axes);
 }
 
+hd_array *hd_head(const hd_array *x, int axis, int64_t extent) {
+    if (!x) return NULL;
+    layout head = hd_layout_of(x);
+    head.shape[axis] = extent;
+    return hd_view_of(x, &head);
+}
+
+hd_array *hd_array_strided_(const hd_array *x, int rank, const int64_t *shape, const int64_t *strides) {
+    layout wanted = {.rank = rank};
+    for (int d = 0; d < rank; d++) wanted.shape[d] = shape[d], wanted.strides[d] = strides[d];
+    hd_array *view = hd_view_of(x, &wanted);
+    if (view) view->is_read_only = true;
+    return view;
+}
+
 // Fills in an extent of -1.
 static bool resolve_shape(const hd_array *x, layout *wanted) {
     int64_t known = 1, *open = NULL;

@@ -133,7 +133,7 @@ hd_array *hd_array_constant(hd_dtype dtype, const void *value) {
     return &made->array;
 }
 
-static hd_array *view_as(const hd_array *x, hd_dtype dtype, const layout *of) {
+hd_array *hd_view_as(const hd_array *x, hd_dtype dtype, const layout *of) {
     record *made = new_record(hd_home_of(x), dtype, of->rank, of->shape), *viewed = (record *)x;
     if (!made) return NULL;
     memcpy(strides_of(made), of->strides, (size_t)of->rank * sizeof *of->strides);
@@ -143,13 +143,13 @@ static hd_array *view_as(const hd_array *x, hd_dtype dtype, const layout *of) {
     return &made->array;
 }
 
-hd_array *hd_view_of(const hd_array *x, const layout *of) { return view_as(x, x->dtype, of); }
+hd_array *hd_view_of(const hd_array *x, const layout *of) { return hd_view_as(x, x->dtype, of); }
 
 hd_array *hd_part_of(const hd_array *x, bool is_imaginary) {
     layout parts = hd_layout_of(x);
     for (int d = 0; d < x->rank; d++) parts.strides[d] *= 2;
     parts.offset = is_imaginary;
-    return view_as(x, x->dtype == HD_COMPLEX64 ? HD_FLOAT32 : HD_FLOAT64, &parts);
+    return hd_view_as(x, hd_real_dtype(x->dtype), &parts);
 }
 
 hd_array *hd_array_retain(const hd_array *x) {

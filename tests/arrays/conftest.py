@@ -6,6 +6,8 @@ import hypothesis
 import numpy as np
 import pytest
 
+os.environ["SCIPY_ARRAY_API"] = "1"  # SciPy reads it when it is imported
+
 hypothesis.settings.register_profile(
     "seeded",
     max_examples=int(os.environ.get("TEST_EXAMPLES", 25)),

@@ -7,9 +7,8 @@ if [[ ! -d ${1:-}/array-api/src/array_api_stubs ]]; then
     exit 2
 fi
 cd "$1"
-# The suite asks for the extensions' names even where they are disabled.
-unfit='test_has_names and (linalg- or fft-)'
-# It also asks for a device's memory on the host without a copy, which the standard has us refuse.
-"${PYTHON:-python3}" -c 'import heddle; exit(heddle.default_device().backend != "cpu")' || unfit+=' or test_dunder_dlpack'
+# The suite asks for a device's memory on the host without a copy, which the standard has us refuse.
+chosen=()
+"${PYTHON:-python3}" -c 'import heddle; exit(heddle.default_device().backend != "cpu")' || chosen=(-k 'not test_dunder_dlpack')
 ARRAY_API_TESTS_MODULE=heddle ARRAY_API_TESTS_VERSION=2025.12 exec "${PYTHON:-python3}" -m pytest array_api_tests -q -rfEs \
-    --disable-deadline --disable-extension linalg fft -k "not ($unfit)" "${@:2}"
+    --disable-deadline "${chosen[@]}" "${@:2}"

@@ -53,7 +53,7 @@ def test_a_pickle_of_float64_loses_nothing():
 @pytest.mark.parametrize("name", [name for name in ELEMENTWISE if "bitwise" not in name])
 def test_each_elementwise_function_takes_float32(name):
     function, a = getattr(xp, name), np.array([-2.5, 0.25, 0.75, 3], "float32")
-    operands = [a, a[::-1]][: len(inspect.signature(function).parameters)]
+    operands = [a, a[::-1]][: len(inspect.signature(function).parameters) - 1]
     wanted = on_host(function(*(xp.asarray(each, device="cpu") for each in operands)))
     check(function(*map(xp.asarray, operands)), wanted)
 
@@ -64,3 +64,14 @@ def test_the_other_functions_take_float32():
         check(getattr(xp, name)(xp.asarray(a), axis=1), getattr(np, name)(a, axis=1), ulps=1)
     check(xp.asarray(a) @ xp.asarray(a).T, a @ a.T)
     check(xp.exp(xp.asarray(a) * 1j), np.exp(a * 1j), ulps=3)
+
+
+def test_the_extensions_need_no_double():
+    a = np.arange(9).reshape(3, 3) ** 2
+    x, ours, cpus = xp.asarray(a), xp.random.default_rng(1), xp.random.default_rng(1, device="cpu")
+    check(ours.normal(size=5), on_host(cpus.normal(size=5, dtype=xp.float32)))
+    check(ours.integers(10**15, size=5), on_host(cpus.integers(10**15, size=5)))
+    check(xp.fft.rfft(x, n=67), np.fft.rfft(a, n=67).astype("complex64"), ulps=8, scale=200)
+    check(xp.linalg.svdvals(x), np.linalg.svdvals(a).astype("float32"), ulps=8, scale=100)
+    check(xp.bincount(x[0], x[1]), np.bincount(a[0], a[1]).astype("float32"))
+    check(xp.cov(x), np.cov(a).astype("float32"), ulps=4)

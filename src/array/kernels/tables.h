@@ -1,5 +1,5 @@
-// What the kernels and the host code agree on. Each file of this folder but moves.c is compiled once for each dtype,
-// and fills one table. So a device's driver compiles only the few kernels that are near those that a program uses.
+// What the kernels and the host code agree on. Most files of this folder are compiled once for each dtype,
+// and fill one table. So a device's driver compiles only the few kernels that are near those that a program uses.
 #pragma once
 
 #include <heddle.h>
@@ -73,13 +73,21 @@ typedef struct {
 
 enum { PRODUCT_ROWS = 4, GPU_PRODUCT_COLUMNS = 4, CPU_PRODUCT_BYTES = 256 }; // of one item
 
-// The rows of `b` lie along memory. The batch's offsets are in two arrays, or are 0 where those are NULL.
+// Unless the product is tiled, the rows of `b` lie along memory. The batch's offsets are in two arrays, or are 0 where
+// those are NULL.
 typedef struct {
     void *out;
     const void *a, *b;
     const int64_t *a_offsets, *b_offsets;
-    int64_t rows, columns, depth, a_row, a_column, b_row;
+    int64_t rows, columns, depth, a_row, a_column, b_row, b_column;
 } product_job;
+
+enum { TILE_ITEMS = 256, TILE_LOCAL_BYTES = 35 << 10 }; // the second at most
+#define TILE_SIDE(element_bytes) ((element_bytes) == 4 ? 128 : 64)
+
+typedef struct {
+    void (*product)(product_job);
+} tile_table;
 
 typedef struct {
     void (*search)(int64_t *out, const void *sorted, int64_t length, const void *values, bool counts_equal);
@@ -91,6 +99,7 @@ typedef struct {
 #define HD_DECLARE_TABLES(name, dtype, ...)                                                        \
     extern const map_table hd_unary_##name, hd_arithmetic_##name, hd_logic_##name, hd_math_##name; \
     extern const cast_table hd_casts_##name;                                                       \
+    extern const tile_table hd_tiles_##name;                                                       \
     extern const fold_table hd_folds_##name;                                                       \
     extern const routine_table hd_routines_##name;
 HD_FOR_DTYPES(HD_DECLARE_TABLES, ~)
@@ -124,3 +133,25 @@ extern const move_table hd_moves[sizeof(any_element) + 1];
 // Turns indices into offsets, and gives the least and the greatest of the indices.
 HD_KERNEL void hd_array_offsets(int64_t *offsets, const int64_t *indices, int64_t extent, int64_t stride,
                                 HD_MIN(int64_t) least, HD_MAX(int64_t) greatest);
+
+// draws.c. An item fills DRAW_BYTES with floating numbers, or makes one uint64 from 0 to `greatest`.
+
+enum { DRAW_BYTES = 16 };
+
+typedef struct {
+    void *out;
+    uint64_t seed, stream, greatest;
+} draw_job;
+
+HD_KERNEL void hd_array_draw_uniform_32(draw_job job);
+HD_KERNEL void hd_array_draw_uniform_64(draw_job job);
+HD_KERNEL void hd_array_draw_normal_32(draw_job job);
+HD_KERNEL void hd_array_draw_normal_64(draw_job job);
+HD_KERNEL void hd_array_draw_integers(draw_job job);
+
+// bins.c
+
+// Each row of the range counts a part of `bins` into its own row of `counts`. On the CPU a row is one item.
+HD_KERNEL void hd_array_count_bins(uint32_t *counts, const int64_t *bins, int64_t length, int64_t bin_count);
+HD_KERNEL void hd_array_sum_runs_32(void *sums, const void *values, const int64_t *starts);
+HD_KERNEL void hd_array_sum_runs_64(void *sums, const void *values, const int64_t *starts);
