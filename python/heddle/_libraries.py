@@ -12,8 +12,10 @@ _OWN = "Heddle's kernels"
 
 
 def search_packages() -> None:
+    # A relative entry would have a library loaded from whatever folder is current by then.
     for folder in sys.path:
-        _core.search_packages(os.path.abspath(folder))
+        if isinstance(folder, str) and os.path.isabs(folder):
+            _core.search_packages(folder)
 
 
 def show_config(device: DeviceLike | None = None) -> None:
