@@ -36,6 +36,11 @@ def check_axes(given: Integers, rank: int) -> tuple[int, ...]:
     return axes
 
 
+def axes_or_all(x: Array, given: Integers | None) -> tuple[int, ...]:
+    rank = check_array(x).ndim
+    return tuple(range(rank)) if given is None else check_axes(given, rank)
+
+
 def choose(name: str, given: str, choices: Sequence[str]) -> int:
     word = str(given).strip().lower()
     if word not in choices:

@@ -6,7 +6,7 @@ import itertools
 from collections.abc import Sequence
 
 from . import _core
-from ._arguments import Integers, along, check_array, check_axes, check_axis, integers
+from ._arguments import Integers, along, axes_or_all, check_array, check_axes, check_axis, integers
 from ._core import Array
 from ._devices import space_number
 from ._dtypes import DType, result_type
@@ -67,7 +67,7 @@ def squeeze(x: Array, /, axis: Integers) -> Array:
 
 def flip(x: Array, /, *, axis: Integers | None = None) -> Array:
     """A view that is reversed along those axes, or along all."""
-    flipped = range(check_array(x).ndim) if axis is None else check_axes(axis, check_array(x).ndim)
+    flipped = axes_or_all(x, axis)
     return x[tuple(slice(None, None, -1 if d in flipped else 1) for d in range(x.ndim))]
 
 

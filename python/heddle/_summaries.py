@@ -6,7 +6,7 @@ import math
 from collections.abc import Callable, Sequence
 
 from . import _core, _dtypes, _statistics
-from ._arguments import Integers, check_array, check_axes, choose
+from ._arguments import Integers, axes_or_all, check_array, choose
 from ._core import Array
 from ._creation import as_inexact, asarray, astype, full
 from ._dtypes import DTypeLike, narrowed_for, result_type
@@ -14,13 +14,10 @@ from ._manipulation import concat, expand_dims, moveaxis
 from ._searching import sort
 
 
-def _replace_nan(x: Array, value: float) -> Array:
-    return _core.where(_core.isnan(x), value, x) if check_array(x).dtype.kind in "fc" else x
-
-
 def nansum(a: Array, axis: Integers | None = None, dtype: DTypeLike | None = None, *, keepdims: bool = False) -> Array:
     """`sum`, with NaN counted as 0."""
-    return _statistics.sum(_replace_nan(a, 0), axis=axis, dtype=dtype, keepdims=keepdims)
+    terms = _core.where(_core.isnan(a), 0, a) if check_array(a).dtype.kind in "fc" else a
+    return _statistics.sum(terms, axis=axis, dtype=dtype, keepdims=keepdims)
 
 
 def nanmean(a: Array, axis: Integers | None = None, dtype: DTypeLike | None = None, *, keepdims: bool = False) -> Array:
@@ -31,10 +28,11 @@ def nanmean(a: Array, axis: Integers | None = None, dtype: DTypeLike | None = No
 
 
 def _extreme(reduce: Callable[..., Array], never: float, x: Array, axis: Integers | None, keepdims: bool) -> Array:
-    found = reduce(_replace_nan(x, never), axis=axis, keepdims=keepdims)
-    if x.dtype.kind != "f":
-        return found
-    return _core.where(_core.isnan(x).all(axis, keepdims=keepdims), math.nan, found)
+    if check_array(x).dtype.kind != "f":
+        return reduce(x, axis=axis, keepdims=keepdims)
+    is_nan = _core.isnan(x)
+    found = reduce(_core.where(is_nan, never, x), axis=axis, keepdims=keepdims)
+    return _core.where(is_nan.all(axis, keepdims=keepdims), math.nan, found)
 
 
 def nanmin(a: Array, axis: Integers | None = None, *, keepdims: bool = False) -> Array:
@@ -49,7 +47,7 @@ def nanmax(a: Array, axis: Integers | None = None, *, keepdims: bool = False) ->
 
 def _sorted_lines(x: Array, axis: Integers | None, keepdims: bool) -> Array:
     """With the axes joined into a last one. An empty line has one NaN instead."""
-    axes = check_axes(range(check_array(x).ndim) if axis is None else axis, check_array(x).ndim)
+    axes = axes_or_all(x, axis)
     if x.dtype.kind == "c":
         raise TypeError(f"{x.dtype} has no order to take a middle of; take the real parts or the magnitudes")
     kept, length = [extent for d, extent in enumerate(x.shape) if d not in axes], math.prod(x.shape[d] for d in axes)
@@ -143,9 +141,10 @@ def cov(
         weights = full(count, 1, dtype=_dtypes.finfo(x).dtype, device=x.device)
         for name, given in {"fweights": fweights, "aweights": aweights}.items():
             weights *= 1 if given is None else _check_weights(name, given, count)
-        x = x - (x * weights).sum(1, keepdims=True) / weights.sum()
+        total = weights.sum()
+        x = x - (x * weights).sum(1, keepdims=True) / total
         weighted = x * weights
-        freedom = float(weights.sum() - lost * (1 if aweights is None else (weights * aweights).sum() / weights.sum()))
+        freedom = float(total - lost * (1 if aweights is None else (weights * aweights).sum() / total))
     products = weighted @ (_core.conj(x) if x.dtype.kind == "c" else x).T
     products /= max(freedom, 0)
     return products.squeeze()

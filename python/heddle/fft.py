@@ -11,7 +11,7 @@ import operator
 from collections.abc import Sequence
 
 from . import _core, _dtypes
-from ._arguments import Integers, check_array, check_axes, choose, integers
+from ._arguments import Integers, axes_or_all, check_array, check_axes, choose, integers
 from ._core import Array
 from ._creation import arange, as_inexact, astype
 from ._devices import DeviceLike
@@ -59,8 +59,10 @@ def _scale(plan: _Plan, norm: str | None, is_inverse: bool) -> float:
 def _complex(kind: int, x: Array, plan: _Plan, scale: float) -> Array:
     x = as_inexact(x)
     x = astype(x, result_type(x, 1j), copy=False)
-    axes, lengths = zip(*sorted(plan), strict=True) if plan else ((), ())
-    return _core.fourier(kind, x, axes, lengths, scale) if plan else x
+    if not plan:
+        return x
+    axes, lengths = zip(*sorted(plan), strict=True)
+    return _core.fourier(kind, x, axes, lengths, scale)
 
 
 def _both_complex(kind: int, x: Array, plan: _Plan, norm: str | None) -> Array:
@@ -167,7 +169,7 @@ def rfftfreq(n: int, /, *, d: float = 1.0, dtype: DTypeLike | None = None, devic
 
 
 def _shift(x: Array, axes: Integers | None, direction: int) -> Array:
-    axes = check_axes(range(check_array(x).ndim) if axes is None else axes, check_array(x).ndim)
+    axes = axes_or_all(x, axes)
     return roll(x, [direction * (x.shape[axis] // 2) for axis in axes], axis=axes)
 
 

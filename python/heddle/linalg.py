@@ -6,7 +6,7 @@ import math
 import operator
 
 from . import _core, _dtypes, _statistics
-from ._arguments import Integers, check_array, check_axes, check_axis, choose
+from ._arguments import Integers, axes_or_all, check_array, check_axis, choose
 from ._core import Array
 from ._creation import as_inexact, asarray, astype
 from ._dtypes import DTypeLike
@@ -106,7 +106,7 @@ def _norm(x: Array, axes: tuple[int, ...], order: float) -> Array:
 
 def vector_norm(x: Array, /, *, axis: Integers | None = None, keepdims: bool = False, ord: float = 2) -> Array:
     """`sum(abs(x) ** ord) ** (1 / ord)` over those axes, or over all. 0 counts what is not 0; inf is the greatest."""
-    axes = check_axes(range(check_array(x).ndim) if axis is None else axis, check_array(x).ndim)
+    axes = axes_or_all(x, axis)
     norms = _norm(as_inexact(x), axes, float(ord))
     return norms if keepdims else squeeze(norms, axes)
 

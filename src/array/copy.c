@@ -63,9 +63,7 @@ bool hd_clear(const hd_array *x) {
 hd_array *hd_resized(const hd_array *x, int axis, int64_t extent) {
     if (!x || extent <= x->shape[axis]) return hd_head(x, axis, extent);
     HAS_TEMPORARIES;
-    layout longer = hd_layout_of(x);
-    longer.shape[axis] = extent;
-    hd_array *out = hd_empty_as(hd_home_of(x), x->dtype, x->rank, longer.shape, NULL);
+    hd_array *out = hd_empty_along(x, x->dtype, axis, extent);
     return hd_result_if(out, hd_clear(out) && hd_copy_elements(TEMPORARY(hd_head(out, axis, x->shape[axis])), x));
 }
 

@@ -90,6 +90,9 @@ bool hd_common_home(const hd_array *const *operands, int count, home *out);
 hd_array *hd_empty_as(home at, hd_dtype dtype, int rank, const int64_t *shape, const hd_array *model);
 hd_array *hd_empty_list(home at, hd_dtype dtype, int64_t size);
 
+// Packed, with the home and the shape of `x`, but for that axis's extent.
+hd_array *hd_empty_along(const hd_array *x, hd_dtype dtype, int axis, int64_t extent);
+
 hd_array *hd_view_of(const hd_array *x, const layout *of);
 hd_array *hd_view_as(const hd_array *x, hd_dtype dtype, const layout *of); // which counts in elements of that dtype
 hd_array *hd_part_of(const hd_array *x, bool is_imaginary);                // of a complex array

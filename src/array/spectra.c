@@ -2,10 +2,8 @@
 #include "array/core.h"
 
 hd_array *hd_empty_spectrum(fourier_kind kind, const hd_array *x, int axis, int64_t length) {
-    layout result = hd_layout_of(x);
-    result.shape[axis] = kind == FOURIER_FROM_REAL ? length / 2 + 1 : length;
     hd_dtype dtype = kind == FOURIER_TO_REAL ? hd_real_dtype(x->dtype) : hd_complex_dtype(x->dtype);
-    return hd_empty_as(hd_home_of(x), dtype, x->rank, result.shape, NULL);
+    return hd_empty_along(x, dtype, axis, kind == FOURIER_FROM_REAL ? length / 2 + 1 : length);
 }
 
 bool hd_clear_imaginary_parts(const hd_array *x, int axis, int64_t index) {

@@ -91,6 +91,12 @@ hd_array *hd_array_empty(hd_queue *queue, hd_space space, hd_dtype dtype, int ra
 
 hd_array *hd_empty_list(home at, hd_dtype dtype, int64_t size) { return hd_empty_as(at, dtype, 1, &size, NULL); }
 
+hd_array *hd_empty_along(const hd_array *x, hd_dtype dtype, int axis, int64_t extent) {
+    layout wanted = hd_layout_of(x);
+    wanted.shape[axis] = extent;
+    return hd_empty_as(hd_home_of(x), dtype, x->rank, wanted.shape, NULL);
+}
+
 static bool check_foreign(const hd_array *x) {
     size_t alignment = hd_min(hd_dtype_bytes(x->dtype), sizeof(uint64_t));
     if (!x->size) return true;

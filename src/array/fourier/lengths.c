@@ -15,9 +15,7 @@ static bool multiply_along(const hd_array *out, const hd_array *x, const hd_arra
 
 static hd_array *modulated(const hd_array *x, const hd_array *chirp, int axis, int64_t padded) {
     HAS_TEMPORARIES;
-    layout whole = hd_layout_of(x);
-    whole.shape[axis] = padded;
-    hd_array *out = hd_empty_as(hd_home_of(x), x->dtype, x->rank, whole.shape, NULL);
+    hd_array *out = hd_empty_along(x, x->dtype, axis, padded);
     return hd_result_if(out,
                         hd_clear(out) && multiply_along(TEMPORARY(hd_head(out, axis, x->shape[axis])), x, chirp, axis));
 }
@@ -94,10 +92,9 @@ static bool join_range(const hd_array *out, const hd_array *x, const hd_array *r
 static hd_array *join_halves(const hd_array *x, int64_t half, bool gives_spectrum) {
     if (!x) return NULL;
     HAS_TEMPORARIES;
-    layout rows = hd_layout_of(x);
-    int64_t length = rows.shape[x->rank - 1] = half + gives_spectrum;
+    int64_t length = half + gives_spectrum;
     const hd_array *roots = TEMPORARY(hd_roots(x, length, 1, 2 * half));
-    hd_array *out = roots ? hd_empty_as(hd_home_of(x), x->dtype, x->rank, rows.shape, NULL) : NULL;
+    hd_array *out = roots ? hd_empty_along(x, x->dtype, x->rank - 1, length) : NULL;
     return hd_result_if(out, out && join_range(out, x, roots, 1, half - 1) && join_range(out, x, roots, 0, 1) &&
                                  (!gives_spectrum || join_range(out, x, roots, half, 1)));
 }
