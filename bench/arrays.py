@@ -3,8 +3,10 @@
 usage: arrays.py heddle|numpy|cupy|torch SIDE [WORK...]    The large arrays are float32 matrices of that side.
 """
 
+import os
 import re
 import sys
+from concurrent.futures import ThreadPoolExecutor
 
 import numpy as np
 from array_harness import best_seconds, compile_work, open_library
@@ -33,13 +35,18 @@ LARGE = {
 }
 
 
-def check(name, got, expression, inputs):
+def is_right(name, got, expression, inputs):
     """A sum is compared with one in float64. A running float32 sum errs by far more than one operation does."""
     is_sum = "sum" in name
     used = {key: x.astype(float) if is_sum else x for key, x in inputs.items() if re.search(rf"\b{key}\b", expression)}
     wanted = compile_work(expression, open_library("numpy"), used)()
-    if not np.allclose(got, wanted, rtol=1e-6, atol=1e-3 * np.abs(wanted).max() if is_sum else 1e-6):
-        sys.exit(f"{name} is wrong")
+    return np.allclose(got, wanted, rtol=1e-6, atol=1e-3 * np.abs(wanted).max() if is_sum else 1e-6)
+
+
+def figure(name, work, library, side):
+    if name in SMALL:
+        return f"{best_seconds(work, library.wait, 2000) * 1e6:.3f}\tus"
+    return f"{side * side / best_seconds(work, library.wait, 1 if side <= 8192 else 4) * 1e-9:.4f}\tGelements/s"
 
 
 def main(name, side, *works):
@@ -47,16 +54,19 @@ def main(name, side, *works):
     a, b = (random.random((side, side), np.float32) - np.float32(0.5) for _ in range(2))
     inputs = {"a": a, "b": b, "s": a[0, :1000], "t": a.reshape(-1)[: side * side // 3 * 3].reshape(-1, 3)}
     placed = {key: library.put(value) for key, value in inputs.items()}
-    for work_name, expression in (SMALL | LARGE).items():
-        if works and work_name not in works:
-            continue
-        work = compile_work(expression, library, placed)
-        check(work_name, library.get(work()), expression, inputs)
-        if work_name in SMALL:
-            print(f"{work_name}\t{best_seconds(work, library.wait, 2000) * 1e6:.3f}\tus", flush=True)
-        else:
-            seconds = best_seconds(work, library.wait, 1 if side <= 8192 else 4)
-            print(f"{work_name}\t{side * side / seconds * 1e-9:.4f}\tGelements/s", flush=True)
+    chosen = {key: expression for key, expression in (SMALL | LARGE).items() if not works or key in works}
+    compiled = {key: compile_work(expression, library, placed) for key, expression in chosen.items()}
+    figures = {key: figure(key, work, library, side) for key, work in compiled.items()}
+
+    # NumPy takes far longer over a check than a GPU over the work, so the checks come last, and share the cores.
+    with ThreadPoolExecutor(min(len(os.sched_getaffinity(0)), 8)) as pool:
+        checks = {
+            key: pool.submit(is_right, key, library.get(work()), chosen[key], inputs) for key, work in compiled.items()
+        }
+    for key, check in checks.items():
+        if not check.result():
+            sys.exit(f"{key} is wrong")
+        print(f"{key}\t{figures[key]}")
 
 
 main(*sys.argv[1:])

@@ -16,16 +16,22 @@ def reduce_array(x: Array) -> tuple[object, ...]:
     return restore, (_VERSION, x.dtype.name, x.shape, x.tobytes(), x.device.id, x.space)
 
 
+def check_version(what: str, version: int, newest: int) -> None:
+    if version > newest:
+        raise ValueError(f"this {what} was pickled in version {version}, and Heddle reads up to {newest}; update Heddle")
+
+
+def device_or_default(stored: str) -> Device:
+    return Device(stored) if stored == "cpu:0" or stored in _core.device_ids() else default_device()
+
+
 def _device_for(stored: str, dtype: str) -> Device:
     """The stored one if this machine has it, and in any case one that holds the values whole."""
-    device = Device(stored) if stored == "cpu:0" or stored in _core.device_ids() else default_device()
+    device = device_or_default(stored)
     return device if narrowed_for(device, as_dtype(dtype)).name == dtype else Device("cpu")
 
 
 def restore(version: int, *fields: Any) -> Array:
-    if version > _VERSION:
-        raise ValueError(
-            f"this array was pickled in version {version}, and Heddle reads up to {_VERSION}; update Heddle"
-        )
+    check_version("array", version, _VERSION)
     dtype, shape, data, device, space = fields
     return _core.from_bytes(data, shape, as_dtype(dtype)._number, _device_for(device, dtype), space_number(space))

@@ -6,8 +6,9 @@ import _thread
 import math
 import operator
 import os
+from typing import Any
 
-from . import _core, _dtypes
+from . import _core, _dtypes, _pickling
 from ._arguments import Integers, check_array, check_axis, integers
 from ._core import Array, Device
 from ._creation import as_inexact, asarray, astype
@@ -19,6 +20,7 @@ from ._searching import argsort, searchsorted, take
 __all__ = ["Generator", "default_rng"]
 
 _UNIFORM, _NORMAL, _INTEGERS = range(3)  # distribution
+_PICKLE_VERSION = 1
 _WORD = (1 << 64) - 1
 _streams_lock = _thread.allocate_lock()
 
@@ -45,6 +47,14 @@ class Generator:
 
     def __repr__(self) -> str:
         return f"Generator({self.seed}, device={self.device.id!r})"
+
+    def __getstate__(self) -> tuple[object, ...]:
+        return _PICKLE_VERSION, self.seed, self._streams, self.device.id
+
+    def __setstate__(self, state: tuple[Any, ...]) -> None:
+        _pickling.check_version("generator", state[0], _PICKLE_VERSION)
+        _, self.seed, self._streams, device = state
+        self.device = _pickling.device_or_default(device)
 
     def _draw(self, of: int, shape: tuple[int, ...], dtype: DType, greatest: int = _WORD) -> Array:
         if math.prod(shape) >> 60:

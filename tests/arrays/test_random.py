@@ -33,6 +33,15 @@ def test_every_device_draws_what_the_cpu_does(name):
     check(DRAWS[name](pickle.loads(pickle.dumps(ours))), second)
 
 
+def test_a_pickle_of_version_1_from_a_machine_with_another_device_goes_on():
+    stored = b"ccopy_reg\n__newobj__\n(cheddle.random\nGenerator\ntR(I1\nI7\nI1\nVcuda:31\ntb."
+    fresh = default_rng(7)
+    fresh.random(3)
+    check(pickle.loads(stored).random(5), on_host(fresh.random(5)))
+    with pytest.raises(ValueError, match="generator was pickled in version 2"):
+        pickle.loads(stored.replace(b"(I1\n", b"(I2\n"))
+
+
 def philox(counter, key):
     keys = [key & 0xFFFFFFFF, key >> 32]
     for _ in range(10):
