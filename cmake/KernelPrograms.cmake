@@ -2,6 +2,10 @@
 
 set(HEDDLE_CC "${PROJECT_BINARY_DIR}/bin/heddle-cc")
 
+# A file's targets are its flags' alone, whatever the variables are when the build runs.
+set(without_target_variables "${CMAKE_COMMAND}" -E env --unset=HEDDLE_TARGET_CUDA --unset=HEDDLE_TARGET_HIP
+                             --unset=HEDDLE_TARGET_AMD --unset=HEDDLE_TARGET_SPIRV)
+
 # With DWARF 5, clang warns of its own assembly when it keeps that of a file without kernels.
 set(keep_ir_for_stand_in --save-temps=obj -gdwarf-4)
 
@@ -19,8 +23,8 @@ function(kernel_objects variable)
         add_custom_command(OUTPUT "${object}" ${on_headers} VERBATIM
                            DEPENDS "${source}" heddle_toolchain heddle-cc heddle-lower
                                    "${PROJECT_BINARY_DIR}/lib/heddle/device.bc"
-                           COMMAND ${arg_LAUNCHER} "${HEDDLE_CC}" -O2 -g -fPIC ${heddle_flags} ${arg_FLAGS}
-                                   -MD -MF "${object}.d" -c "${source}" -o "${object}")
+                           COMMAND ${without_target_variables} ${arg_LAUNCHER} "${HEDDLE_CC}" -O2 -g -fPIC
+                                   ${heddle_flags} ${arg_FLAGS} -MD -MF "${object}.d" -c "${source}" -o "${object}")
         list(APPEND objects "${object}")
     endforeach()
     set(${variable} ${objects} PARENT_SCOPE)

@@ -4,6 +4,7 @@
 set -euo pipefail
 build=$(cd "$1" && pwd)
 cd "$(dirname "$0")/.."
+unset HEDDLE_TARGET_{CUDA,HIP,AMD,SPIRV}
 pack=$build/pack
 rm -rf "$pack"
 mkdir -p "$pack/lib"

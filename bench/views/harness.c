@@ -3,9 +3,10 @@
 
 #include "../clock.h"
 
+#include <pthread.h>
 #include <stdio.h>
 
-enum { RUNS = 21, MOST_VARIANTS = 4 };
+enum { RUNS = 21, MOST_VARIANTS = 4, CHECKERS = 16 };
 
 void measure(const char *work, const variant *variants, unsigned count) {
     double times[MOST_VARIANTS][RUNS];
@@ -33,19 +34,38 @@ void *new_input(size_t count, size_t item_bytes) {
     return memory;
 }
 
+typedef struct {
+    const variant *work;
+    const void *found;
+    size_t begin, end, item_bytes;
+    int (*expected)(const void *job, size_t i);
+} share;
+
+static void *check_share(void *given) {
+    const share *of = given;
+    for (size_t i = of->begin; i < of->end; i++) {
+        double found = of->item_bytes == sizeof(float) ? ((const float *)of->found)[i] : ((const double *)of->found)[i];
+        if (found == of->expected(of->work->job, i)) continue;
+        fprintf(stderr, "element %zu of '%s' is wrong\n", i, of->work->name);
+        _Exit(1);
+    }
+    return NULL;
+}
+
 void check(const variant *work, void *out, size_t count, size_t item_bytes,
            int (*expected)(const void *job, size_t i)) {
     hd_fill(queue, (char *)out, 0, count * item_bytes);
     work->queue_work(work->job);
-    void *found = malloc(count * item_bytes);
+    void *found = hd_alloc(queue, HD_HOST, count * item_bytes);
     peer_copy(found, out, count * item_bytes);
-    for (size_t i = 0; i < count; i++) {
-        if ((item_bytes == sizeof(float) ? ((float *)found)[i] : ((double *)found)[i]) == expected(work->job, i))
-            continue;
-        fprintf(stderr, "element %zu of '%s' is wrong\n", i, work->name);
-        exit(1);
+    share shares[CHECKERS];
+    pthread_t threads[CHECKERS];
+    for (size_t k = 0; k < CHECKERS; k++) {
+        shares[k] = (share){work, found, count * k / CHECKERS, count * (k + 1) / CHECKERS, item_bytes, expected};
+        if (pthread_create(&threads[k], NULL, check_share, &shares[k]) != 0) abort();
     }
-    free(found);
+    for (size_t k = 0; k < CHECKERS; k++) pthread_join(threads[k], NULL);
+    hd_free(queue, found);
 }
 
 int main(int argc, char **argv) {

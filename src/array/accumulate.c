@@ -2,7 +2,7 @@
 // chunks before.
 #include "array/core.h"
 
-enum { CPU_ITEMS_PER_THREAD = 2, GPU_ITEMS_PER_UNIT = 1024, LONG_ROW = 64 };
+enum { CPU_ITEMS_PER_THREAD = 2, GPU_ITEMS_PER_UNIT = 1024, LONG_ROW = 64, LEAST_GPU_SPAN = 32, MOST_GPU_SPAN = 4096 };
 
 static bool fills_device(const hd_array *x, const fold_job *job, uint64_t lanes) {
     uint64_t units = hd_queue_device(x->queue)->compute_units;
@@ -26,8 +26,15 @@ static size_t count_row_lanes(fold_kind kind, const fold_job *job, const hd_arra
     return lanes;
 }
 
+// Short enough for several waves of items.
+static int64_t gpu_span(const hd_array *x, const fold_job *job) {
+    uint64_t items = 4 * (uint64_t)hd_queue_device(x->queue)->compute_units * GPU_ITEMS_PER_UNIT;
+    uint64_t chunks = hd_divide_up(items, (uint64_t)(job->outer * job->inner));
+    return (int64_t)hd_min(hd_max(hd_divide_up((uint64_t)job->length, chunks), LEAST_GPU_SPAN), MOST_GPU_SPAN);
+}
+
 static void cut(fold_job *job, const hd_array *out, size_t lanes) {
-    hd_cut_into_chunks(out, job);
+    job->span = hd_is_on_cpu(out) ? hd_cpu_span(job) : gpu_span(out, job);
     if (lanes) job->span *= (int64_t)lanes;
     if (fills_device(out, job, hd_max(lanes, 1))) job->span = job->length;
     job->chunks = (int64_t)hd_divide_up((uint64_t)job->length, (uint64_t)job->span);
@@ -54,7 +61,7 @@ static bool scan(fold_kind kind, fold_job job, const hd_array *out) {
     const hd_array *totals = TEMPORARY(hd_empty_list(hd_home_of(out), out->dtype, job.outer * job.chunks * job.inner));
     if (!totals) return false;
     job.beside = totals->data;
-    return launch(hd_fold_tables[out->dtype]->folds[kind], job, totals) &&
+    return hd_fold_chunks(kind, out->dtype, job, totals) &&
            scan(kind, (fold_job){.in = totals->data, .outer = job.outer, .length = job.chunks, .inner = job.inner},
                 totals) &&
            scan_chunks(kind, job, out, lanes);

@@ -86,7 +86,8 @@ static inline bool hd_is_on_cpu(const hd_array *x) { return strcmp(hd_queue_devi
 // Refuses operands on different queues, and constants alone.
 bool hd_common_home(const hd_array *const *operands, int count, home *out);
 
-// Dense, with its dimensions in memory in the order of the model's. That may be NULL, or has the same rank.
+// Dense, with its dimensions in memory in the order of the model's. That may be NULL, or has the same rank. Unlike
+// with hd_array_empty, only the queue's own work may be the first to touch device memory.
 hd_array *hd_empty_as(home at, hd_dtype dtype, int rank, const int64_t *shape, const hd_array *model);
 hd_array *hd_empty_list(home at, hd_dtype dtype, int64_t size);
 
@@ -227,8 +228,9 @@ hd_array *hd_compress(const hd_array *x, const hd_array *flags);
 // The dense `x` as [outer][length][inner], where the length is that of the axes in `along`. They are adjacent in
 // memory.
 fold_job hd_fold_job(const hd_array *x, uint64_t along);
-void hd_cut_into_chunks(const hd_array *x, fold_job *job);
-hd_shape hd_fold_range(const hd_array *x, fold_job *job); // also sets the batch
+int64_t hd_cpu_span(const fold_job *job);
+hd_shape hd_fold_range(const hd_array *x, fold_job *job); // of a scan, or the CPU's fold. Also sets the batch
+bool hd_fold_chunks(fold_kind kind, hd_dtype dtype, fold_job job, const hd_array *parts);
 hd_dtype hd_total_dtype(hd_dtype dtype);
 extern const fold_table *const hd_fold_tables[DTYPE_COUNT];
 

@@ -30,6 +30,7 @@ static bool find_failure(const hd_array *failures, int64_t *first) {
     char *read = malloc(all);
     if (!read) return hd_refuse(HD_ERROR_MEMORY, "the host is out of memory; free some");
     bool went_well = hd_array_read(failures, read) == HD_OK;
+    if (went_well && !*read && memcmp(read, read + 1, all - 1) == 0) at = all; // far faster than the loop
     while (went_well && at < all && !read[at]) at++;
     *first = at < all ? (int64_t)(at / bytes) : -1;
     free(read);

@@ -5,10 +5,9 @@
 enum {
     CPU_ITEM_ELEMENTS = 1 << 15,
     LEAST_CPU_ROWS = 256, // of a chunk, so that its result is small beside it
-    WARP = 32,
-    LEAST_GPU_SPAN = 32,
-    MOST_GPU_SPAN = 4096,
-    GPU_ITEMS_PER_UNIT = 4096,
+    GPU_COLUMNS = 64, // side by side in a group, unless the length leaves it items for more
+    LEAST_LANE_ELEMENTS = 8,
+    MOST_LANE_ELEMENTS = 64,
 };
 
 const fold_table *const hd_fold_tables[] = {HD_FOR_DTYPES(HD_TABLE_OF, hd_folds_)};
@@ -49,31 +48,47 @@ hd_shape hd_fold_range(const hd_array *x, fold_job *job) {
                     hd_divide_up((uint64_t)job->outer, (uint64_t)job->batch));
 }
 
-void hd_cut_into_chunks(const hd_array *x, fold_job *job) {
-    uint64_t length = (uint64_t)job->length, inner = (uint64_t)job->inner, span;
-    if (hd_is_on_cpu(x)) {
-        span = hd_max(CPU_ITEM_ELEMENTS / inner, LEAST_CPU_ROWS);
-    } else {
-        uint64_t items = (uint64_t)hd_queue_device(x->queue)->compute_units * GPU_ITEMS_PER_UNIT;
-        uint64_t wanted = hd_max(items / inner / (uint64_t)job->outer, hd_divide_up(WARP, inner));
-        span = hd_min(hd_max(hd_divide_up(length, wanted > WARP ? hd_round_up(wanted, WARP) : wanted), LEAST_GPU_SPAN),
-                      MOST_GPU_SPAN);
-    }
-    job->span = (int64_t)span;
-    job->chunks = (int64_t)hd_max(1, hd_divide_up(length, span));
+int64_t hd_cpu_span(const fold_job *job) { return (int64_t)hd_max(CPU_ITEM_ELEMENTS / (uint64_t)job->inner, LEAST_CPU_ROWS); }
+
+static uint64_t items_in_group(const hd_array *x) {
+    return hd_min(hd_power_of_two_from(hd_queue_device(x->queue)->max_group_size + 1) / 2, MOST_FOLD_ITEMS);
+}
+
+static uint64_t count_lanes(const hd_array *x, int64_t span, int64_t inner) {
+    uint64_t most = items_in_group(x) / hd_min(hd_power_of_two_from((uint64_t)inner), hd_min(GPU_COLUMNS, items_in_group(x)));
+    return hd_min(hd_power_of_two_from(hd_divide_up((uint64_t)span, LEAST_LANE_ELEMENTS)), most);
+}
+
+static hd_shape arrange_groups(const hd_array *x, fold_job *job) {
+    uint64_t items = items_in_group(x), lanes = count_lanes(x, job->span, job->inner);
+    uint64_t columns = hd_min(hd_power_of_two_from((uint64_t)job->inner), items / lanes);
+    job->column_bits = __builtin_ctzll(columns);
+    job->lane_bits = __builtin_ctzll(lanes);
+    return hd_grid(hd_range(hd_divide_up((uint64_t)job->inner, columns), (size_t)job->chunks,
+                            hd_divide_up((uint64_t)job->outer, items / lanes / columns)),
+                   hd_range(items, 1, 1));
+}
+
+bool hd_fold_chunks(fold_kind kind, hd_dtype dtype, fold_job job, const hd_array *parts) {
+    job.out = parts->data;
+    hd_shape shape = hd_is_on_cpu(parts) ? hd_fold_range(parts, &job) : arrange_groups(parts, &job);
+    return hd_went_well(parts->queue, hd_launch(parts->queue, shape, hd_fold_tables[dtype]->folds[kind], job));
+}
+
+// Of even chunks, which start where a group's loads are aligned.
+static int64_t gpu_span(const hd_array *x, const fold_job *job) {
+    uint64_t length = hd_max((uint64_t)job->length, 1), lanes = count_lanes(x, job->length, job->inner);
+    return (int64_t)hd_round_up(hd_divide_up(length, hd_divide_up(length, lanes * MOST_LANE_ELEMENTS)), lanes);
 }
 
 // Of `out`, the job takes only the memory.
 static bool fold_length(fold_kind kind, hd_dtype dtype, fold_job job, const hd_array *out) {
     HAS_TEMPORARIES;
-    hd_cut_into_chunks(out, &job);
-    job.is_interleaved = true;
+    job.span = hd_is_on_cpu(out) ? hd_cpu_span(&job) : gpu_span(out, &job);
+    job.chunks = (int64_t)hd_max(1, hd_divide_up((uint64_t)job.length, (uint64_t)job.span));
     const hd_array *parts =
         job.chunks == 1 ? out : TEMPORARY(hd_empty_list(hd_home_of(out), out->dtype, out->size * job.chunks));
-    if (!parts) return false;
-    job.out = parts->data;
-    hd_shape range = hd_fold_range(out, &job);
-    if (!hd_went_well(out->queue, hd_launch(out->queue, range, hd_fold_tables[dtype]->folds[kind], job))) return false;
+    if (!parts || !hd_fold_chunks(kind, dtype, job, parts)) return false;
     fold_job sequel = {.in = parts->data, .outer = job.outer, .length = job.chunks, .inner = job.inner};
     return parts == out || fold_length(sequel_of(kind), out->dtype, sequel, out);
 }

@@ -17,7 +17,7 @@ hd_array *hd_array_ramp(hd_queue *queue, hd_space space, const hd_array *start, 
     if (!is_real_constant(start) || !is_real_constant(step)) return NULL;
     HAS_TEMPORARIES;
     step = TEMPORARY(hd_as_dtype(step, start->dtype));
-    hd_array *out = step ? hd_array_empty(queue, space, start->dtype, 1, &count) : NULL;
+    hd_array *out = step ? hd_empty_list((home){queue, space}, start->dtype, count) : NULL;
     if (!out) return NULL;
     return hd_result_if(
         out, hd_went_well(queue, hd_launch(queue, hd_range((size_t)count), hd_routine_tables[out->dtype]->ramp,

@@ -75,18 +75,24 @@ static bool check_queue(const hd_queue *queue) {
     return queue;
 }
 
-hd_array *hd_empty_as(home at, hd_dtype dtype, int rank, const int64_t *shape, const hd_array *model) {
+typedef void *allocator(hd_queue *queue, hd_space space, size_t bytes);
+
+static hd_array *empty_from(allocator *allocate, home at, hd_dtype dtype, int rank, const int64_t *shape, const hd_array *model) {
     record *made = check_queue(at.queue) ? new_record(at, dtype, rank, shape) : NULL;
     if (!made) return NULL;
     pack_strides(made, model);
-    made->array.data = hd_alloc(at.queue, at.space, (size_t)made->array.size * hd_dtype_bytes(dtype));
+    made->array.data = allocate(at.queue, at.space, (size_t)made->array.size * hd_dtype_bytes(dtype));
     made->is_allocated = made->array.data;
     hd_status failure = (unsigned)at.space < HD_PLAIN ? HD_ERROR_MEMORY : HD_ERROR_ARGUMENT;
     return hd_result_if(&made->array, hd_went_well(NULL, made->is_allocated ? HD_OK : failure));
 }
 
+hd_array *hd_empty_as(home at, hd_dtype dtype, int rank, const int64_t *shape, const hd_array *model) {
+    return empty_from(hd_library_alloc_in_order_, at, dtype, rank, shape, model);
+}
+
 hd_array *hd_array_empty(hd_queue *queue, hd_space space, hd_dtype dtype, int rank, const int64_t *shape) {
-    return hd_empty_as((home){queue, space}, dtype, rank, shape, NULL);
+    return empty_from(hd_alloc, (home){queue, space}, dtype, rank, shape, NULL);
 }
 
 hd_array *hd_empty_list(home at, hd_dtype dtype, int64_t size) { return hd_empty_as(at, dtype, 1, &size, NULL); }
@@ -167,7 +173,7 @@ void hd_array_release(hd_array *x) {
     record *released = (record *)x;
     if (!x || --released->references) return;
     if (released->owner) hd_array_release(&released->owner->array);
-    if (released->is_allocated) hd_free(x->queue, x->data);
+    if (released->is_allocated) hd_library_free_in_order_(x->queue, x->data);
     if (released->is_wrapped && released->release) {
         hd_library_wait_(x->queue);
         released->release(released->context);

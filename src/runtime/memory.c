@@ -3,6 +3,7 @@
 #include "runtime/checked/checked.h"
 #include "runtime/devices.h"
 #include "runtime/graphs/recording.h"
+#include "runtime/library.h"
 #include "runtime/pool.h"
 #include "runtime/queue.h"
 #include "runtime/trace/trace.h"
@@ -50,6 +51,18 @@ void *hd_alloc(hd_queue *queue, hd_space space, size_t bytes) {
     return HD_TRACED_CALL(allocate_poisoned, queue, space, bytes);
 }
 
+static void *allocate_in_order(hd_queue *queue, hd_space space, size_t bytes) {
+    bool may_reuse = space == HD_DEVICE && !queue->recording && !queue->device->forked;
+    hd_block *spare = may_reuse && hd_has_streams(queue->device) ? hd_spares_take(queue, bytes) : NULL;
+    if (!spare) return allocate_poisoned(queue, space, bytes);
+    hd_usage_add(spare);
+    return spare->address;
+}
+
+void *hd_library_alloc_in_order_(hd_queue *queue, hd_space space, size_t bytes) {
+    return HD_TRACED(HD_TRACE_CALL, "hd_alloc", allocate_in_order, queue, space, bytes);
+}
+
 static hd_status check_freeable(const hd_block *block, const char *memory, const hd_device *device) {
     if (!block)
         return hd_fail(HD_ERROR_ARGUMENT, "it did not come from hd_alloc, or was freed already; release each pointer "
@@ -66,7 +79,9 @@ static hd_status check_freeable(const hd_block *block, const char *memory, const
     return HD_OK;
 }
 
-static hd_status free_block(hd_queue *queue, void *memory) {
+typedef hd_status keeper(hd_queue *queue, hd_block *block);
+
+static hd_status free_block(hd_queue *queue, void *memory, keeper *keep) {
     hd_blocks_lock();
     hd_block *block = hd_blocks_find(memory);
     hd_status status = check_freeable(block, memory, queue->device);
@@ -79,30 +94,31 @@ static hd_status free_block(hd_queue *queue, void *memory) {
     hd_usage_change change = hd_usage_remove(block);
     hd_blocks_unlock();
     hd_usage_trace(HD_TRACE_FREE, &change);
-    if (queue->device->forked) return HD_OK;
-
-    if (!hd_queue_is_idle(queue)) return hd_pool_give_after(block, queue->stream);
-    hd_pool_give(block);
-    return HD_OK;
+    return queue->device->forked ? HD_OK : keep(queue, block);
 }
 
-static void release(hd_queue *queue, void *memory) {
+static void release_to(keeper *keep, hd_queue *queue, void *memory) {
     if (!memory) return;
     if (!queue) {
         hd_fail_no_queue("hd_free");
         return;
     }
     hd_status status = hd_recording_refuse(queue, "hd_free", "free the memory after the graph's last launch");
-    if (status == HD_OK) status = free_block(queue, memory);
+    if (status == HD_OK) status = free_block(queue, memory, keep);
     if (status != HD_OK) hd_queue_record(queue, hd_prefix_error(status, "hd_free cannot free %p", memory));
 }
 
+static void release(hd_queue *queue, void *memory) { release_to(hd_queue_give_to_pool, queue, memory); }
+static void release_in_order(hd_queue *queue, void *memory) { release_to(hd_spares_keep, queue, memory); }
+
 void hd_free(hd_queue *queue, void *memory) { HD_TRACED_VOID(__func__, release, queue, memory); }
+void hd_library_free_in_order_(hd_queue *queue, void *memory) { HD_TRACED_VOID("hd_free", release_in_order, queue, memory); }
 
 static void trim(hd_queue *queue) {
     if (!queue) hd_fail_no_queue("hd_pool_trim");
     if (!queue || queue->device->forked) return;
     pthread_mutex_lock(&queue->order);
+    hd_spares_release(queue);
     hd_scratch_release(queue);
     pthread_mutex_unlock(&queue->order);
     hd_queues_release_scratch(queue->device);

@@ -51,6 +51,10 @@ static size_t capacity_for(size_t bytes) {
     return hd_round_up(bytes, hd_min(LARGE_STEP, hd_max(SMALLEST_BLOCK, bin_width(bytes))));
 }
 
+bool hd_pool_suits(const hd_block *block, size_t bytes) {
+    return bytes <= block->capacity && block->capacity - capacity_for(bytes) < bin_width(block->capacity);
+}
+
 static hd_block **bin_for(device_pool *pool, hd_space space, size_t capacity) {
     size_t doubling = floor_log2(capacity), within = capacity / bin_width(capacity) - BINS_PER_DOUBLING;
     return &pool->bins[space][doubling * BINS_PER_DOUBLING + within];

@@ -11,6 +11,9 @@
 // Gives a live block, which is in the index.
 hd_status hd_pool_take(hd_device *device, hd_space space, size_t bytes, hd_block **out);
 
+// Whether hd_pool_take might give that block for so many bytes.
+bool hd_pool_suits(const hd_block *block, size_t bytes);
+
 // Takes back a block, marked as freed, that no work uses any more.
 void hd_pool_give(hd_block *block);
 

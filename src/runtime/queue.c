@@ -112,6 +112,12 @@ bool hd_queue_is_idle(hd_queue *queue) {
     return !hd_has_streams(queue->device) || (!queue->shares_stream && queue->finished == queue->submitted);
 }
 
+hd_status hd_queue_give_to_pool(hd_queue *queue, hd_block *block) {
+    if (!hd_queue_is_idle(queue)) return hd_pool_give_after(block, queue->stream);
+    hd_pool_give(block);
+    return HD_OK;
+}
+
 static bool has_messages(hd_queue *queue) { return queue->messages && !queue->device->forked; }
 
 static void show_messages(hd_queue *queue) {
@@ -216,8 +222,9 @@ bool hd_device_has_queues(const hd_device *device) {
 }
 
 // It never waits, since the caller may have another queue's order.
-static bool lock_if_scratch_is_idle(hd_queue *queue) {
+static bool lock_if_it_has_idle_memory(hd_queue *queue) {
     if (pthread_mutex_trylock(&queue->order) != 0) return false;
+    if (queue->spares.newest) return true;
     for (hd_scratch_use use = 0; use < HD_SCRATCH_USES && !queue->open_calls; use++)
         if (queue->scratch.blocks[use]) return true;
     pthread_mutex_unlock(&queue->order);
@@ -228,10 +235,11 @@ void hd_queues_release_scratch(const hd_device *device) {
     for (;;) {
         hd_queues_lock();
         hd_queue *queue = LIST_FIRST(&queues);
-        while (queue && !(queue->device == device && lock_if_scratch_is_idle(queue))) queue = LIST_NEXT(queue, link);
+        while (queue && !(queue->device == device && lock_if_it_has_idle_memory(queue))) queue = LIST_NEXT(queue, link);
         hd_queues_unlock();
         if (!queue) return;
-        hd_scratch_release(queue);
+        hd_spares_release(queue);
+        if (!queue->open_calls) hd_scratch_release(queue);
         pthread_mutex_unlock(&queue->order);
     }
 }
@@ -275,6 +283,7 @@ static void destroy(hd_queue *queue) {
                 device->id, hd_status_name(status), hd_last_error());
 
     unlist(queue);
+    hd_spares_release(queue);
     hd_scratch_release(queue);
     hd_constants_release(queue);
     hd_messages_release(queue);

@@ -3,6 +3,7 @@
 
 #include "runtime/backend.h"
 #include "runtime/scratch.h"
+#include "runtime/spares.h"
 
 #include <pthread.h>
 #include <stdatomic.h>
@@ -28,6 +29,7 @@ struct hd_queue {
     unsigned open_calls; // of hd_queue_begin
     struct hd_constant_table *constants;
     hd_scratch scratch;
+    hd_spares spares;
     const char *library_call;
     hd_recording *_Atomic recording; // whether there is one may be asked without the lock
 
@@ -67,10 +69,13 @@ hd_status hd_queue_drain(hd_queue *queue);
 // Whether all work is known to have finished. It does not ask the driver.
 bool hd_queue_is_idle(hd_queue *queue);
 
+// Gives the pool a block, marked as freed, that the work so far may still use.
+hd_status hd_queue_give_to_pool(hd_queue *queue, hd_block *block);
+
 // Waits for each queue whose kernels may print or assert, and shows what they have left.
 void hd_queues_show_messages(void);
 
-// Gives the pool the scratch memory of the device's queues, except of those that are in the middle of a call.
+// Gives the pool the spares of the device's queues, and the scratch memory of those that are not in the middle of a call.
 void hd_queues_release_scratch(const hd_device *device);
 
 bool hd_device_has_queues(const hd_device *device);

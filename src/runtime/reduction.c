@@ -24,13 +24,11 @@ enum {
     LEAST_COUNTER_BYTES = 4096,
 };
 
-static uint64_t power_of_two_from(uint64_t least) { return least <= 1 ? 1 : 2ULL << (63 - __builtin_clzll(least - 1)); }
-
 static hd_status size_chunks(hd_device *device, const hd_function *function, hd_reduction_plan *plan,
                              hd_launch_block *block) {
     uint64_t least = function->traits->least_chunk;
     if (!hd_uses_groups(function)) {
-        uint64_t share = power_of_two_from(plan->count / CPU_CHUNKS);
+        uint64_t share = hd_power_of_two_from(plan->count / CPU_CHUNKS);
         uint64_t worthwhile = hd_max(hd_min(share, least) * LIGHT_CHUNK_FACTOR, least);
         plan->chunk = hd_min(hd_max(share, worthwhile), MOST_CPU_CHUNK);
         return HD_OK;
@@ -67,7 +65,7 @@ typedef struct {
 static tree_size plan_tree(const hd_function *function, hd_reduction_plan *plan, const hd_launch_block *block) {
     uint64_t children = hd_uses_groups(function) ? hd_group_items(block) : 1;
     if (function->traits->record_bytes < LONG_RECORD) children *= CHILDREN_FOR_EACH_ITEM;
-    uint64_t fan_in = hd_max(power_of_two_from(children), LEAST_FAN_IN);
+    uint64_t fan_in = hd_max(hd_power_of_two_from(children), LEAST_FAN_IN);
     plan->fan_in_shift = (uint64_t)__builtin_ctzll(fan_in);
     tree_size size = {0};
     for (uint64_t nodes = hd_item_count(block); nodes > 1;) {
@@ -93,7 +91,7 @@ static bool may_leave_counters(const hd_device *device, const hd_function *funct
 }
 
 static hd_status reserve_counters(hd_queue *queue, size_t bytes, hd_reduction_plan *plan) {
-    bytes = power_of_two_from(hd_max(bytes, LEAST_COUNTER_BYTES));
+    bytes = hd_power_of_two_from(hd_max(bytes, LEAST_COUNTER_BYTES));
     bool is_new;
     TRY(hd_scratch_reserve(queue, HD_SCRATCH_COUNTERS, bytes, (void **)&plan->counters, &is_new));
     // Kernels leave them at zero, so a graph need not clear them at each replay.

@@ -11,7 +11,7 @@ static hd_status give_back(hd_block **kept, hd_queue *user) {
     hd_blocks_lock();
     block->state = HD_BLOCK_FREED;
     hd_blocks_unlock();
-    if (user && !hd_queue_is_idle(user)) return hd_pool_give_after(block, user->stream);
+    if (user) return hd_queue_give_to_pool(user, block);
     hd_pool_give(block);
     return HD_OK;
 }

@@ -89,6 +89,40 @@ test_ptxas_takes_the_code_for_every_architecture() {
     exists out.cubin
 }
 
+# The stand-in driver runs no PTX, so without a GPU only its text shows these.
+test_faults_of_llvms_generator_stay_out_of_the_ptx() {
+    with_heddle faults.c <<'END'
+typedef int long_vector __attribute__((vector_size(128)));
+typedef int int3 __attribute__((ext_vector_type(3)));
+static const struct { int3 place; int after; } table[] = {{{1, 2, 3}, 4}, {{5, 6, 7}, 8}};
+HD_KERNEL void look_up(int *out, int i) { *out = table[i].after; }
+HD_KERNEL void swap(long_vector *a, long_vector *b) { long_vector held = *a; *a = *b; *b = held; }
+HD_KERNEL void shift(unsigned long *x, unsigned long count) { *x = count < 64 ? *x << count : 0; }
+HD_KERNEL void to_bit(int *out, float x) { *out = (unsigned _BitInt(1))x; }
+END
+    succeeds heddle-cc -O2 --target-cuda=sm_80 -c faults.c
+    succeeds heddle inspect --extract . faults.o
+    succeeds cat faults.sm_80.ptx
+    says "3, 0, 0, 0, 0, 0, 0, 0, 4, " cvt.rzi.s32.f32
+    lacks ld.global.b8
+    succeeds sed -n '/entry shift_plain/,/^}/p' faults.sm_80.ptx
+    grep -qE 'setp\.(lt|gt)\.u64.*, 6[34];' <<<"$output" || fail "the count is not tested:"$'\n'"$output"
+}
+
+test_a_short_loops_turns_load_together() {
+    with_heddle rows.c <<'END'
+HD_KERNEL void add_row(float *out, const float *in, int count) {
+    float sum = 0;
+    for (int k = 0; k < count; k++) sum += in[hd_global_id(0) * count + k];
+    out[hd_global_id(0)] = sum;
+}
+END
+    succeeds heddle-cc -O2 --target-cuda=sm_80 -c rows.c
+    succeeds heddle inspect --extract . rows.o
+    output=$(sed -n '/entry add_row_plain/,/^}/p' rows.sm_80.ptx | awk '/ld.global/ { loads++ } /^\$L|bra/ && loads { print loads; loads = 0 }' | sort -n | xargs)
+    says_only "1 2 4 8"
+}
+
 test_a_ptxas_that_cannot_help() {
     printf '#!/bin/sh\necho "ptxas fatal : Value sm_90 is not defined for option gpu-name" >&2\nexit 255\n' >old
     printf '#!/bin/sh\necho "ptxas error : Entry function uses too much local data" >&2\nexit 255\n' >refusing

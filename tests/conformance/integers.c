@@ -218,3 +218,14 @@ TEST(the_low_bits_of_a_float_are_stored_as_bits) {
     assert_memory_equal(out, &expected, sizeof expected);
     assert_int_equal(*word, expected.low_word);
 }
+
+// A count's upper half decides too.
+static int64_t guarded_shifts(size_t i) {
+    uint64_t word = awkward_bits(i, 1), count = (uint64_t)(i % 3) << 32 | i % 70;
+    uint64_t sum = mix(count < 64 ? word << count : 0, count > 63 ? 0 : word >> count);
+    return (int64_t)mix(mix(sum, count < 32 ? (uint32_t)word << count : 0), count < 32 ? (uint32_t)word >> count : 0);
+}
+SAME_AS_HOST(guarded_shifts)
+
+static int64_t floats_as_one_bit(size_t i) { return (unsigned _BitInt(1))((float)(i % 8) / 4); }
+SAME_AS_HOST(floats_as_one_bit)

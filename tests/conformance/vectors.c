@@ -109,3 +109,27 @@ TEST(vectors_as_arguments_and_in_memory) {
         assert_memory_equal(&all[i].counts, &right.counts, sizeof right.counts);
     }
 }
+
+typedef int long_vector __attribute__((vector_size(128), aligned(16)));
+
+HD_KERNEL static void swap_vectors(long_vector *a, long_vector *b) {
+    long_vector held = *a;
+    *a = *b;
+    *b = held;
+}
+
+TEST(long_vectors_are_swapped) {
+    int *both = allocate_zeros(HD_SHARED, 2 * sizeof(long_vector));
+    for (int i = 0; i < 64; i++) both[i] = i;
+    hd_launch(queue, hd_range(1), swap_vectors, (long_vector *)both, (long_vector *)both + 1);
+    assert_ok(hd_wait(queue));
+    for (int i = 0; i < 64; i++) assert_int_equal(both[i], i ^ 32);
+}
+
+static const struct {
+    int3 place;
+    int after;
+} padded_table[] = {{{1, 2, 3}, 4}, {{5, 6, 7}, 8}, {{9, 10, 11}, 12}};
+
+static int64_t tables_with_padded_vectors(size_t i) { return 100 * padded_table[i % 3].after + padded_table[i % 3].place.z; }
+SAME_AS_HOST(tables_with_padded_vectors)

@@ -40,7 +40,7 @@ test_heddles_work_is_timed_without_cupti_too() {
 
 test_nsight_sees_regions() {
     command -v ncu >/dev/null || skip "there is no ncu"
-    succeeds ncu --nvtx --nvtx-include inner/ --metrics launch__grid_size --clock-control none "$scenarios" work
+    TMPDIR=$PWD succeeds ncu --nvtx --nvtx-include inner/ --metrics launch__grid_size --clock-control none "$scenarios" work
     says_times 3 'Profiling "scale_'
     lacks 'Profiling "rows_'
 }

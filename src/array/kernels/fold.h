@@ -67,26 +67,49 @@ INLINE void OF_FOLD(item_of_)(const fold_job *job) {
     }
 }
 #else
-INLINE void OF_FOLD(item_of_)(const fold_job *job) {
-    int64_t column = (int64_t)hd_global_id(0), outer = (int64_t)hd_global_id(2);
-    chunk_span span = job->is_interleaved ? (chunk_span){(int64_t)hd_global_id(1), job->length} : span_of_item(job);
-    int64_t step = job->is_interleaved ? job->chunks : 1, i = span.begin;
-    const element *in = (const element *)job->in + outer * job->length * job->inner + column;
-    element beside = BESIDE(outer * job->inner + column);
+// Of the next `count` elements, whose loads are all under way before the first is used.
+INLINE RESULT OF_FOLD(batch_of_)(lane_walk *walk, int count) {
+    RESULT terms[LOADS];
+#pragma unroll
+    for (int k = 0; k < count; k++, walk->next += walk->step, walk->index += walk->lanes)
+        terms[k] = OF_FOLD(term_of_)(*walk->next, walk->beside, walk->index);
+#pragma unroll
+    for (int k = 1; k < count; k++) terms[0] = COMBINE(terms[0], terms[k]);
+    return terms[0];
+}
+
+INLINE RESULT OF_FOLD(lane_of_)(lane_walk walk, int count) {
     RESULT result = (RESULT)IDENTITY;
 #pragma nounroll
-    for (; i + (LOADS - 1) * step < span.end; i += LOADS * step) {
-        RESULT terms[LOADS];
-#pragma unroll
-        for (int k = 0; k < LOADS; k++)
-            terms[k] = OF_FOLD(term_of_)(in[(i + k * step) * job->inner], beside, i + k * step);
-#pragma unroll
-        for (int k = 1; k < LOADS; k++) terms[0] = COMBINE(terms[0], terms[k]);
-        result = COMBINE(result, terms[0]);
+    for (int batches = count / LOADS; batches > 0; batches--) result = COMBINE(result, OF_FOLD(batch_of_)(&walk, LOADS));
+    if (count & LOADS / 2) result = COMBINE(result, OF_FOLD(batch_of_)(&walk, LOADS / 2));
+    if (count & LOADS / 4) result = COMBINE(result, OF_FOLD(batch_of_)(&walk, LOADS / 4));
+    if (count & LOADS / 8) result = COMBINE(result, OF_FOLD(batch_of_)(&walk, 1));
+    return result;
+}
+
+INLINE void OF_FOLD(item_of_)(const fold_job *job) {
+    HD_LOCAL RESULT parts[MOST_FOLD_ITEMS];
+    int item = (int)hd_local_id(0), lanes = 1 << job->lane_bits, row_bits = job->column_bits + job->lane_bits;
+    int lane = item >> job->column_bits & (lanes - 1);
+    int64_t column = (int64_t)hd_group_id(0) << job->column_bits | (item & ((1 << job->column_bits) - 1));
+    int64_t outer = (int64_t)hd_group_id(2) * ((int)hd_local_size(0) >> row_bits) + (item >> row_bits);
+    bool is_inside = column < job->inner && outer < job->outer;
+    RESULT result = (RESULT)IDENTITY;
+    if (is_inside) {
+        chunk_span span = span_of_item(job);
+        int64_t first = span.begin + lane;
+        lane_walk walk = {(const element *)job->in + (outer * job->length + first) * job->inner + column,
+                          job->inner << job->lane_bits, first, lanes, BESIDE(outer * job->inner + column)};
+        result = OF_FOLD(lane_of_)(walk, ((int)(span.end - first) + lanes - 1) >> job->lane_bits);
     }
 #pragma nounroll
-    for (; i < span.end; i += step) result = COMBINE(result, OF_FOLD(term_of_)(in[i * job->inner], beside, i));
-    ((RESULT *)job->out)[chunk_row(job, outer) + column] = result;
+    for (int half = lanes / 2; half; half /= 2) {
+        if (lane >= half && lane < 2 * half) parts[item] = result;
+        hd_barrier();
+        if (lane < half) result = COMBINE(result, parts[item + (half << job->column_bits)]);
+    }
+    if (is_inside && !lane) ((RESULT *)job->out)[chunk_row(job, outer) + column] = result;
 }
 #endif
 

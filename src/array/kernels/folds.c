@@ -1,5 +1,5 @@
-// Folds and scans along one axis. On the CPU an item takes a block that it works through in vectors. Elsewhere it takes
-// one column of one chunk.
+// Folds and scans along one axis. On the CPU an item takes a block that it works through in vectors. Elsewhere a scan's
+// item takes one column of one chunk, and a fold's takes a share of one.
 #include "array/kernels/element.h"
 
 #if IS_INEXACT
@@ -44,6 +44,14 @@ INLINE int64_t chunk_row(const fold_job *job, int64_t outer) {
          outer < last; outer++)
 #else
 enum { LOADS = sizeof(element) <= 4 ? 8 : 4 }; // so many of an item's are under way before it uses one
+
+// An item's way through its share of a chunk: every `lanes`th element.
+typedef struct {
+    const element *next;
+    int64_t step, index;
+    int lanes;
+    element beside;
+} lane_walk;
 #endif
 
 #define OF_FOLD(prefix) OF_DTYPE(JOIN(JOIN(prefix, FOLD), _))

@@ -57,10 +57,14 @@ typedef struct {
     int64_t outer, length, inner, chunks;
     int64_t span;        // of a chunk, along the length
     int64_t batch;       // on the CPU: how many of `outer` an item takes
-    bool is_interleaved; // off the CPU: a fold's chunk has every `chunks`th element instead, so that loads coalesce
+
+    // Off the CPU, a fold's group has 2^column_bits items side by side, times 2^lane_bits along the length. Its other items
+    // take further rows of `outer`.
+    int column_bits, lane_bits;
 } fold_job;
 
 enum { CPU_COLUMNS = 1024 }; // of `inner`, for each item
+enum { MOST_FOLD_ITEMS = 256 };
 
 typedef enum { FOLD_SUM, FOLD_PROD, FOLD_MIN, FOLD_MAX, FOLD_FIRST_EQUAL, FOLD_DEVIATIONS, FOLD_COUNT } fold_kind;
 

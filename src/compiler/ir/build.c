@@ -164,6 +164,10 @@ static LLVMMetadataRef set_loop_properties(LLVMValueRef back_branch, const char 
 
 void forbid_unrolling(LLVMValueRef back_branch) { set_loop_properties(back_branch, NO_UNROLLING); }
 
+void unroll_by(LLVMValueRef back_branch, unsigned factor) {
+    set_loop_properties(back_branch, format("!{!\"llvm.loop.unroll.count\", i32 %u}", factor));
+}
+
 void mark_seldom(LLVMValueRef back_branch) {
     set_loop_properties(back_branch, NO_UNROLLING ", !{!\"" SELDOM_LOOP "\"}");
 }

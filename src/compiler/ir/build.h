@@ -64,6 +64,7 @@ LLVMValueRef end_loop(const counted_loop *loop); // gives the backward branch
 
 // Each takes a loop's backward branch.
 void forbid_unrolling(LLVMValueRef back_branch);
+void unroll_by(LLVMValueRef back_branch, unsigned factor);
 void mark_seldom(LLVMValueRef back_branch);                           // few threads take it; nor is it unrolled
 void mark_parallel(LLVMValueRef body_call, LLVMValueRef back_branch); // the call's accesses, once it is inlined
 // For a fixed count, which would otherwise be unrolled before it could be vectorised.

@@ -60,9 +60,9 @@ static LLVMValueRef bytes_between(const constant_bytes *of, uint64_t start, uint
     return LLVMConstStringInContext2(ir.context, of->bytes + start, end - start, true);
 }
 
-// It becomes a packed struct of bytes and addresses.
-static void flatten_global(LLVMValueRef global) {
-    if (!LLVMGetAlignment(global)) LLVMSetAlignment(global, LLVMPreferredAlignmentOfGlobal(layout, global));
+void flatten_global(LLVMValueRef global) {
+    LLVMTargetDataRef own = LLVMGetModuleDataLayout(LLVMGetGlobalParent(global));
+    if (!LLVMGetAlignment(global)) LLVMSetAlignment(global, LLVMPreferredAlignmentOfGlobal(own, global));
     if (has_fixed_layout(LLVMGlobalGetValueType(global))) return;
     constant_bytes flat = bytes_of_global(global);
     value_list fields = {0};

@@ -68,6 +68,7 @@ hd_kernel_traits common_traits(const kernel *of);
 // For targets whose data layout or address spaces differ from the host's.
 void inline_everything(LLVMModuleRef module, kernel_list kernels);
 void flatten_layout(LLVMModuleRef module);
+void flatten_global(LLVMValueRef global); // a constant one, into a packed struct of bytes and addresses
 
 // The symbol of a kernel's entry point: only characters that every target allows.
 const char *entry_name(const kernel *of, hd_entry_kind kind);

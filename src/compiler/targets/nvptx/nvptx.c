@@ -2,6 +2,7 @@
 #include "compiler/ir/debug_frames.h"
 #include "compiler/passes/atomics.h"
 #include "compiler/passes/debugging.h"
+#include "compiler/targets/gpu/remainders.h"
 #include "compiler/targets/nvptx/assembly.h"
 #include "compiler/targets/nvptx/circles.h"
 #include "compiler/targets/nvptx/dialect.h"
@@ -10,6 +11,7 @@
 #include "compiler/targets/nvptx/ptxas.h"
 #include "compiler/targets/nvptx/respell.h"
 #include "compiler/targets/nvptx/short_block.h"
+#include "compiler/targets/nvptx/sidestep.h"
 #include "compiler/targets/reductions/reductions.h"
 #include "compiler/targets/target.h"
 
@@ -42,10 +44,12 @@ image_list lower_for_nvptx(const target_job *job) {
     describe_gpu_entries(job->module, job->kernels, traits);
     verify_module(job->module, "entries");
     run_passes(job->module, "default<O3>", machine);
+    unroll_remainders(job->module, machine);
     pool_literals(job->module);
     for (size_t k = 0; k < job->kernels.count; k++)
         traits[k].omitted_words = shorten_block(LLVMGetNamedFunction(job->module, traits[k].entries[HD_ENTRY_PLAIN]),
                                                 block_bytes(&job->kernels.items[k]));
+    sidestep_generator_faults(job->module);
     dump_module(job->module, "optimized");
 
     // With DWARF in it, PTX counts as built for debugging, which ptxas refuses to optimise.
