@@ -224,9 +224,14 @@ kernel_times() {
 gpu_trace_turn() {
     record gpu_trace heddle added_by_trace launch 200000 3
     record gpu_trace heddle kernel_times
+    [[ ! -x $out/trace_cupti ]] || record gpu_trace heddle "$out/trace_cupti"
 }
 
-bench_gpu_trace() { ! has_gpu || HEDDLE_DEVICE=cuda in_turns gpu_trace_turn; }
+bench_gpu_trace() {
+    has_gpu || return 0
+    ! has nvcc || nvcc -O3 -arch=native "$here/trace_cupti.cu" -lcupti -o "$out/trace_cupti" || note "nvcc finds no CUPTI: its row is left out."
+    HEDDLE_DEVICE=cuda in_turns gpu_trace_turn
+}
 
 # Five million launches are ten million slices.
 cpu_trace_turn() {

@@ -12,7 +12,7 @@ HD_KERNEL static void leap(body *next, const body *now, body *speeds, int count,
     for (int first = 0; first < count; first += TILE) {
         tile[item] = now[first + item];
         hd_barrier();
-#pragma unroll 32
+#pragma unroll 16
         for (int j = 0; j < TILE; j++) {
             float dx = tile[j].x - own.x, dy = tile[j].y - own.y, dz = tile[j].z - own.z;
             float inverse = rsqrtf(dx * dx + dy * dy + dz * dz + SOFTENING),

@@ -18,7 +18,9 @@ def reduce_array(x: Array) -> tuple[object, ...]:
 
 def check_version(what: str, version: int, newest: int) -> None:
     if version > newest:
-        raise ValueError(f"this {what} was pickled in version {version}, and Heddle reads up to {newest}; update Heddle")
+        raise ValueError(
+            f"this {what} was pickled in version {version}, and Heddle reads up to {newest}; update Heddle"
+        )
 
 
 def device_or_default(stored: str) -> Device:

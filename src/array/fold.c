@@ -5,7 +5,7 @@
 enum {
     CPU_ITEM_ELEMENTS = 1 << 15,
     LEAST_CPU_ROWS = 256, // of a chunk, so that its result is small beside it
-    GPU_COLUMNS = 64, // side by side in a group, unless the length leaves it items for more
+    GPU_COLUMNS = 64,     // side by side in a group, unless the length leaves it items for more
     LEAST_LANE_ELEMENTS = 8,
     MOST_LANE_ELEMENTS = 64,
 };
@@ -48,14 +48,17 @@ hd_shape hd_fold_range(const hd_array *x, fold_job *job) {
                     hd_divide_up((uint64_t)job->outer, (uint64_t)job->batch));
 }
 
-int64_t hd_cpu_span(const fold_job *job) { return (int64_t)hd_max(CPU_ITEM_ELEMENTS / (uint64_t)job->inner, LEAST_CPU_ROWS); }
+int64_t hd_cpu_span(const fold_job *job) {
+    return (int64_t)hd_max(CPU_ITEM_ELEMENTS / (uint64_t)job->inner, LEAST_CPU_ROWS);
+}
 
 static uint64_t items_in_group(const hd_array *x) {
     return hd_min(hd_power_of_two_from(hd_queue_device(x->queue)->max_group_size + 1) / 2, MOST_FOLD_ITEMS);
 }
 
 static uint64_t count_lanes(const hd_array *x, int64_t span, int64_t inner) {
-    uint64_t most = items_in_group(x) / hd_min(hd_power_of_two_from((uint64_t)inner), hd_min(GPU_COLUMNS, items_in_group(x)));
+    uint64_t most =
+        items_in_group(x) / hd_min(hd_power_of_two_from((uint64_t)inner), hd_min(GPU_COLUMNS, items_in_group(x)));
     return hd_min(hd_power_of_two_from(hd_divide_up((uint64_t)span, LEAST_LANE_ELEMENTS)), most);
 }
 

@@ -77,7 +77,8 @@ static bool check_queue(const hd_queue *queue) {
 
 typedef void *allocator(hd_queue *queue, hd_space space, size_t bytes);
 
-static hd_array *empty_from(allocator *allocate, home at, hd_dtype dtype, int rank, const int64_t *shape, const hd_array *model) {
+static hd_array *empty_from(allocator *allocate, home at, hd_dtype dtype, int rank, const int64_t *shape,
+                            const hd_array *model) {
     record *made = check_queue(at.queue) ? new_record(at, dtype, rank, shape) : NULL;
     if (!made) return NULL;
     pack_strides(made, model);

@@ -17,7 +17,8 @@ HD_API_ hd_status hd_library_keep_error_(hd_queue *queue, hd_status status);
 // Runs the action while the vendor's driver takes the queue's device for this thread's. It must not call Heddle.
 HD_API_ hd_status hd_library_run_as_current_(hd_queue *queue, void (*action)(void *context), void *context);
 
-// As hd_alloc and hd_free, for memory that the queue's own work is the first to touch. Its earlier work may still use it.
+// As hd_alloc and hd_free, for memory that the queue's own work is the first to touch. Its earlier work may still use
+// it.
 HD_API_ void *hd_library_alloc_in_order_(hd_queue *queue, hd_space space, size_t bytes);
 HD_API_ void hd_library_free_in_order_(hd_queue *queue, void *memory);
 

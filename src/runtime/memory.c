@@ -112,7 +112,9 @@ static void release(hd_queue *queue, void *memory) { release_to(hd_queue_give_to
 static void release_in_order(hd_queue *queue, void *memory) { release_to(hd_spares_keep, queue, memory); }
 
 void hd_free(hd_queue *queue, void *memory) { HD_TRACED_VOID(__func__, release, queue, memory); }
-void hd_library_free_in_order_(hd_queue *queue, void *memory) { HD_TRACED_VOID("hd_free", release_in_order, queue, memory); }
+void hd_library_free_in_order_(hd_queue *queue, void *memory) {
+    HD_TRACED_VOID("hd_free", release_in_order, queue, memory);
+}
 
 static void trim(hd_queue *queue) {
     if (!queue) hd_fail_no_queue("hd_pool_trim");

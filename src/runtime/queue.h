@@ -75,7 +75,8 @@ hd_status hd_queue_give_to_pool(hd_queue *queue, hd_block *block);
 // Waits for each queue whose kernels may print or assert, and shows what they have left.
 void hd_queues_show_messages(void);
 
-// Gives the pool the spares of the device's queues, and the scratch memory of those that are not in the middle of a call.
+// Gives the pool the spares of the device's queues, and the scratch memory of those that are not in the middle of a
+// call.
 void hd_queues_release_scratch(const hd_device *device);
 
 bool hd_device_has_queues(const hd_device *device);

@@ -14,6 +14,7 @@ enum {
     LIGHT_CHUNK_FACTOR = 4, // fewer where each would be so light that handing it in counts
     MOST_CPU_CHUNK = 1 << 16,
     GROUPS_FOR_EACH_UNIT = 8,
+    HEAVY_GROUPS_FOR_EACH_UNIT = 24, // fewer of those fit at once, and their last wave must be short
     MOST_THREAD_PACKS = 64,
 
     LEAST_FAN_IN = 64,
@@ -35,7 +36,10 @@ static hd_status size_chunks(hd_device *device, const hd_function *function, hd_
     }
     size_t threads;
     TRY(hd_size_chunk_group(device, function, &threads));
-    uint64_t share = hd_divide_up(plan->count, threads * GROUPS_FOR_EACH_UNIT * device->info.compute_units);
+    bool is_heavy = least == 1 && function->traits->record_bytes < LONG_RECORD;
+    uint64_t groups =
+        (uint64_t)device->info.compute_units * (is_heavy ? HEAVY_GROUPS_FOR_EACH_UNIT : GROUPS_FOR_EACH_UNIT);
+    uint64_t share = hd_divide_up(plan->count, threads * groups);
     plan->chunk = threads * hd_round_up(hd_min(hd_max(share, 1), MOST_THREAD_PACKS), least);
     block->group[0] = (uint16_t)threads;
     block->group[1] = block->group[2] = 1;

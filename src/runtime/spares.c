@@ -44,7 +44,8 @@ hd_status hd_spares_keep(hd_queue *queue, hd_block *block) {
     pthread_mutex_lock(&queue->order);
     block->next = spares->newest;
     *spares = (hd_spares){block, spares->count + 1, spares->bytes + block->capacity};
-    while (status == HD_OK && (spares->count > MOST_SPARES || spares->bytes > most_bytes)) status = release_oldest(queue);
+    while (status == HD_OK && (spares->count > MOST_SPARES || spares->bytes > most_bytes))
+        status = release_oldest(queue);
     pthread_mutex_unlock(&queue->order);
     return status;
 }

@@ -65,6 +65,7 @@ test_from_c() {
     local BUILD=$TOOLS/../wheel
     link_plainly gcc -Wall -Wextra -Werror -I"$BUILD/include" "$TESTS"/{arrays/from_c,testing}.c -lcmocka -o from_c
     HEDDLE_DEVICE=cpu ./from_c
+    LD_LIBRARY_PATH=$PROGRAMS/hip_stand_in HEDDLE_DEVICE=hip ./from_c '*results_*'
     echo '#include <heddle/array.h>' >user.c
     succeeds gcc -std=c11 -Wall -Wextra -Wpedantic -Werror -I"$BUILD/include" -c user.c
     succeeds g++ -x c++ -Wall -Wextra -Wpedantic -Werror -I"$BUILD/include" -c user.c

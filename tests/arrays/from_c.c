@@ -3,6 +3,7 @@
 
 #include <heddle.h>
 #include <heddle/array.h>
+#include <string.h>
 
 static hd_queue *queue;
 
@@ -79,6 +80,45 @@ TEST(a_constant_is_converted_as_an_array_is) {
     hd_check(hd_array_set(x, 0, NULL, value));
     assert_true(numbers[0] == -2 && numbers[1] == -2);
     hd_array_release(x), hd_array_release(value);
+}
+
+static int64_t last_of(const hd_array *x) {
+    int64_t numbers[1000];
+    hd_check(hd_array_read(x, numbers));
+    return numbers[COUNT_OF(numbers) - 1];
+}
+
+TEST(only_results_take_memory_that_queued_work_may_still_use) {
+    hd_array *one = hd_array_constant(HD_INT64, &(int64_t){1}), *x = hd_array_ramp(queue, HD_DEVICE, one, one, 1000);
+    hd_array *dropped = hd_array_binary(HD_OP_ADD, x, x), *kept = hd_array_binary(HD_OP_ADD, dropped, one);
+    void *memory = dropped->data;
+    hd_array_release(dropped);
+    hd_array *empty = hd_array_empty(queue, HD_DEVICE, HD_INT64, 1, x->shape),
+             *next = hd_array_unary(HD_OP_NEGATIVE, x);
+    bool has_finished = strcmp(hd_queue_device(queue)->backend, "cpu") == 0;
+    assert_ptr_equal(has_finished ? empty->data : next->data, memory);
+    assert_int_equal(last_of(kept), 2001);
+    assert_int_equal(last_of(next), -1000);
+    hd_array *all[] = {one, x, kept, empty, next};
+    for (size_t i = 0; i < COUNT_OF(all); i++) hd_array_release(all[i]);
+    assert_int_equal(live_bytes(), 0);
+}
+
+TEST(results_of_many_sizes_keep_their_values) {
+    hd_array *one = hd_array_constant(HD_INT64, &(int64_t){1}),
+             *total = hd_array_ramp(queue, HD_DEVICE, one, one, 1000);
+    int64_t expected = 1000;
+    for (int round = 0; round < 80; round++) {
+        int64_t count = 1 + (int64_t)random_below((uint64_t)2 << round % 14);
+        hd_array *x = hd_array_ramp(queue, HD_DEVICE, one, one, count),
+                 *sum = hd_array_reduce(HD_STAT_SUM, x, 0, NULL, false);
+        hd_check(hd_array_update(HD_OP_ADD, total, sum));
+        hd_array_release(x), hd_array_release(sum);
+        expected += count * (count + 1) / 2;
+        if (round == 70) hd_pool_trim(queue);
+    }
+    assert_int_equal(last_of(total), expected);
+    hd_array_release(one), hd_array_release(total);
 }
 
 int main(int argc, char **argv) {

@@ -94,6 +94,28 @@ TEST(each_item_of_a_reduction_runs_once) {
     }
 }
 
+HD_KERNEL static void count_steps(uint8_t *visits, HD_SUM(uint64_t) steps) {
+    size_t i = item_number();
+    visits[i]++;
+    for (size_t rest = i % 61 + 1; rest != 1; rest = rest % 2 ? 3 * rest + 1 : rest / 2) ++*steps;
+}
+
+// Enough of them that a GPU's groups take several turns.
+TEST(each_heavy_item_of_a_reduction_runs_once) {
+    size_t height = 3,
+           width = 4501 * (size_t)(is_on("hip") && !runs_large_tests() ? 1 : hd_queue_device(queue)->compute_units) + 2;
+    uint8_t *visits = allocate_zeros(HD_SHARED, width * height + 1);
+    uint64_t steps, expected = 0;
+    hd_launch(queue, hd_range(width, height), count_steps, visits, &steps);
+    assert_ok(hd_wait(queue));
+    for (size_t i = 0; i < width * height; i++) {
+        assert_int_equal(visits[i], 1);
+        for (size_t rest = i % 61 + 1; rest != 1; rest = rest % 2 ? 3 * rest + 1 : rest / 2) expected++;
+    }
+    assert_int_equal(visits[width * height], 0);
+    assert_int_equal(steps, expected);
+}
+
 HD_KERNEL static void tally(const int32_t *values, HD_SUM_ARRAY(uint32_t, BINS) counts, HD_SUM_ARRAY(float, 3) force,
                             HD_SUM(double complex) wave, HD_SUM_ARRAY(uint8_t, 2 * BINS) wrapped) {
     uint32_t value = (uint32_t)values[item_number()];

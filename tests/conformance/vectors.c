@@ -131,5 +131,7 @@ static const struct {
     int after;
 } padded_table[] = {{{1, 2, 3}, 4}, {{5, 6, 7}, 8}, {{9, 10, 11}, 12}};
 
-static int64_t tables_with_padded_vectors(size_t i) { return 100 * padded_table[i % 3].after + padded_table[i % 3].place.z; }
+static int64_t tables_with_padded_vectors(size_t i) {
+    return 100 * padded_table[i % 3].after + padded_table[i % 3].place.z;
+}
 SAME_AS_HOST(tables_with_padded_vectors)

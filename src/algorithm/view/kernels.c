@@ -13,6 +13,10 @@ enum { LEAST_TILED_EXTENT = 16 };
 
 #define TILE_SIDE(word_bytes) ((word_bytes) <= 4 ? 64 : 32)
 
+// A GPU is slow to store part of a sector. For words of 1 and 2 bytes, the further loads would cost more.
+enum { SECTOR_BYTES = 32 };
+#define MARGIN(word_bytes) ((word_bytes) < 4 ? 0 : SECTOR_BYTES / (word_bytes) - 1)
+
 typedef struct {
     ptrdiff_t to, from;
 } offsets;
@@ -64,7 +68,8 @@ INLINE offsets in_tile(const transfer *job, const tile *of, unsigned x, unsigned
 // The padding keeps a tile's column off one bank of local memory, and off one set of a cache.
 #if HD_ARCH_CPU
 #define DEFINE_TILES(name, word)                                                                                  \
-    HD_KERNEL static void name(transfer job) {                                                                    \
+    HD_KERNEL static void name(transfer job, unsigned margin) {                                                   \
+        (void)margin;                                                                                             \
         enum { SIDE = TILE_SIDE(sizeof(word)) };                                                                  \
         word turned[SIDE][SIDE + 1];                                                                              \
         tile of = tile_at(&job, hd_global_id(0), hd_global_id(1), hd_global_id(2), SIDE);                         \
@@ -75,24 +80,31 @@ INLINE offsets in_tile(const transfer *job, const tile *of, unsigned x, unsigned
             for (unsigned x = 0; x < of.width; x++) ((word *)job.to)[in_tile(&job, &of, x, y).to] = turned[x][y]; \
     }
 #else
-// All of an item's loads are under way before it uses one.
-#define DEFINE_TILES(name, word)                                                                                  \
-    HD_KERNEL HD_GROUP_LIMIT(GROUP) static void name(transfer job) {                                              \
-        enum { SIDE = TILE_SIDE(sizeof(word)), LINES = GROUP / SIDE, ROUNDS = SIDE / LINES };                     \
-        HD_LOCAL word turned[SIDE][SIDE + 1];                                                                     \
-        tile of = tile_at(&job, hd_group_id(0), hd_group_id(1), hd_group_id(2), SIDE);                            \
-        unsigned lane = (unsigned)hd_local_id(0) % SIDE, line = (unsigned)hd_local_id(0) / SIDE;                  \
-        ptrdiff_t from = in_tile(&job, &of, line, lane).from, to = in_tile(&job, &of, lane, line).to;             \
-        word held[ROUNDS] = {0};                                                                                  \
-        UNROLLED for (unsigned r = 0; r < ROUNDS;                                                                 \
-                      r++, from += LINES * job.axes[0].from) if (lane < of.height && line + r * LINES < of.width) \
-            held[r] = ((const word *)job.from)[from];                                                             \
-        UNROLLED for (unsigned r = 0; r < ROUNDS; r++) turned[line + r * LINES][lane] = held[r];                  \
-        hd_barrier();                                                                                             \
-        UNROLLED for (unsigned r = 0; r < ROUNDS;                                                                 \
-                      r++, to += LINES * job.axes[1].to) if (lane < of.width &&                                   \
-                                                             line + r * LINES < of.height)((word *)job.to)[to] =  \
-            turned[lane][line + r * LINES];                                                                       \
+// All of an item's loads are under way before it uses one. A tile also reads the `margin` lines before its own, so that
+// each row that it stores can be moved back to the start of a sector.
+#define DEFINE_TILES(name, word)                                                                                    \
+    HD_KERNEL HD_GROUP_LIMIT(GROUP) static void name(transfer job, unsigned margin) {                               \
+        enum { SIDE = TILE_SIDE(sizeof(word)), LINES = GROUP / SIDE, STORES = SIDE / LINES };                       \
+        enum { LOADS = STORES + (MARGIN(sizeof(word)) + LINES - 1) / LINES };                                       \
+        HD_LOCAL word turned[LOADS * LINES][SIDE + 1];                                                              \
+        size_t x = hd_group_id(0) * SIDE;                                                                           \
+        tile of = tile_at(&job, hd_group_id(0), hd_group_id(1), hd_group_id(2), SIDE);                              \
+        unsigned first = x ? 0 : margin, count = items_from(x, job.axes[0].extent + margin, SIDE + margin) - first; \
+        unsigned lane = (unsigned)hd_local_id(0) % SIDE, line = (unsigned)hd_local_id(0) / SIDE;                    \
+        ptrdiff_t from = in_tile(&job, &of, line, lane).from - margin * job.axes[0].from;                           \
+        word held[LOADS] = {0};                                                                                     \
+        UNROLLED for (unsigned r = 0; r < LOADS; r++, from += LINES * job.axes[0].from) {                           \
+            if (lane < of.height && line + r * LINES - first < count) held[r] = ((const word *)job.from)[from];     \
+        }                                                                                                           \
+        UNROLLED for (unsigned r = 0; r < LOADS; r++) turned[line + r * LINES][lane] = held[r];                     \
+        hd_barrier();                                                                                               \
+        ptrdiff_t to = in_tile(&job, &of, lane, line).to;                                                           \
+        unsigned start = (unsigned)((uintptr_t)job.to / sizeof(word) + (size_t)to) - lane;                          \
+        UNROLLED for (unsigned r = 0; r < STORES; r++, to += LINES * job.axes[1].to) {                              \
+            unsigned back = (start + r * LINES * (unsigned)job.axes[1].to) & margin, place = lane + margin - back;  \
+            if (place - first < count && line + r * LINES < of.height)                                              \
+                ((word *)job.to)[to - back] = turned[place][line + r * LINES];                                      \
+        }                                                                                                           \
     }
 #endif
 
@@ -110,7 +122,7 @@ DEFINE_KERNELS(word_128, 128)
 #define KERNELS(bits) \
     [(bits) / 8] = {hd_view_rows_##bits, hd_view_steps_##bits, hd_view_deep_##bits, hd_view_tiles_##bits}
 static const struct {
-    void (*rows)(transfer), (*steps)(transfer), (*deep)(transfer), (*tiles)(transfer);
+    void (*rows)(transfer), (*steps)(transfer), (*deep)(transfer), (*tiles)(transfer, unsigned);
 } kernels[] = {KERNELS(8), KERNELS(16), KERNELS(32), KERNELS(64), KERNELS(128)};
 
 // The compiler widens the accesses along a run by itself.
@@ -150,12 +162,19 @@ static size_t outer_items(const transfer *job) {
     return items;
 }
 
+static bool rows_start_within_sectors(const transfer *job, unsigned word_bytes) {
+    uintptr_t all = (uintptr_t)job->to;
+    for (unsigned a = 1; a < job->axis_count; a++) all |= (uintptr_t)job->axes[a].to * word_bytes;
+    return job->axes[0].to == 1 && all % SECTOR_BYTES;
+}
+
 static hd_status queue_tiles(hd_queue *queue, const transfer *job, unsigned word_bytes) {
-    unsigned side = TILE_SIDE(word_bytes);
-    hd_shape tiles =
-        hd_range(hd_divide_up(job->axes[0].extent, side), hd_divide_up(job->axes[1].extent, side), outer_items(job));
-    return hd_launch(queue, hd_is_on(queue, "cpu") ? tiles : hd_grid(tiles, hd_range(GROUP)), kernels[word_bytes].tiles,
-                     *job);
+    bool is_cpu = hd_is_on(queue, "cpu");
+    unsigned side = TILE_SIDE(word_bytes),
+             margin = !is_cpu && rows_start_within_sectors(job, word_bytes) ? MARGIN(word_bytes) : 0;
+    hd_shape tiles = hd_range(hd_divide_up(job->axes[0].extent + margin, side), hd_divide_up(job->axes[1].extent, side),
+                              outer_items(job));
+    return hd_launch(queue, is_cpu ? tiles : hd_grid(tiles, hd_range(GROUP)), kernels[word_bytes].tiles, *job, margin);
 }
 
 hd_status hd_queue_transfer(hd_queue *queue, transfer job) {

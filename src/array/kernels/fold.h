@@ -81,7 +81,8 @@ INLINE RESULT OF_FOLD(batch_of_)(lane_walk *walk, int count) {
 INLINE RESULT OF_FOLD(lane_of_)(lane_walk walk, int count) {
     RESULT result = (RESULT)IDENTITY;
 #pragma nounroll
-    for (int batches = count / LOADS; batches > 0; batches--) result = COMBINE(result, OF_FOLD(batch_of_)(&walk, LOADS));
+    for (int batches = count / LOADS; batches > 0; batches--)
+        result = COMBINE(result, OF_FOLD(batch_of_)(&walk, LOADS));
     if (count & LOADS / 2) result = COMBINE(result, OF_FOLD(batch_of_)(&walk, LOADS / 2));
     if (count & LOADS / 4) result = COMBINE(result, OF_FOLD(batch_of_)(&walk, LOADS / 4));
     if (count & LOADS / 8) result = COMBINE(result, OF_FOLD(batch_of_)(&walk, 1));

@@ -55,11 +55,11 @@ typedef struct {
     const void *in;
     const void *beside; // a fold's [outer][inner] to compare with; a scan's running totals of the chunks
     int64_t outer, length, inner, chunks;
-    int64_t span;        // of a chunk, along the length
-    int64_t batch;       // on the CPU: how many of `outer` an item takes
+    int64_t span;  // of a chunk, along the length
+    int64_t batch; // on the CPU: how many of `outer` an item takes
 
-    // Off the CPU, a fold's group has 2^column_bits items side by side, times 2^lane_bits along the length. Its other items
-    // take further rows of `outer`.
+    // Off the CPU, a fold's group has 2^column_bits items side by side, times 2^lane_bits along the length. Its other
+    // items take further rows of `outer`.
     int column_bits, lane_bits;
 } fold_job;
 

@@ -53,6 +53,7 @@ void isolate_kernels(LLVMModuleRef module, kernel_list kernels);
 void prepare_items(LLVMModuleRef module, kernel_list kernels, const char *library_path,
                    hd_target target); // runs those below
 void neutralize(LLVMModuleRef module);
+void convert_to_bits_through_integers(LLVMModuleRef module);
 LLVMValueRef begin_item(LLVMModuleRef module, const kernel *of, unsigned parameter_count);
 void make_items(LLVMModuleRef module, kernel_list kernels);
 void resolve_markers(LLVMModuleRef module, kernel_list kernels);

@@ -19,6 +19,7 @@ void prepare_items(LLVMModuleRef module, kernel_list kernels, const char *librar
     dump_module(module, "isolated");
     keep_reductions(kernels);
     check_kernels(module, with_combiners, target);
+    convert_to_bits_through_integers(module);
     guard_rare_calls(module);
     make_items(module, kernels);
     check_combining_functions(kernels);

@@ -13,13 +13,15 @@ static bool reads_far_memory(LLVMValueRef instruction) {
 
 // The unroller's counter is known only by its name. It runs up to `count & (factor - 1)`.
 static uint64_t most_turns(LLVMValueRef counter) {
-    if (!LLVMIsAPHINode(counter) || !(starts_with(name_of(counter), "prol.iter") || starts_with(name_of(counter), "epil.iter")))
+    if (!LLVMIsAPHINode(counter) ||
+        !(starts_with(name_of(counter), "prol.iter") || starts_with(name_of(counter), "epil.iter")))
         return 0;
     LLVMValueRef branch = LLVMGetBasicBlockTerminator(LLVMGetInstructionParent(counter));
     LLVMValueRef test = LLVMIsABranchInst(branch) && LLVMIsConditional(branch) ? LLVMGetCondition(branch) : NULL;
     for (unsigned side = 0; test && LLVMIsAICmpInst(test) && side < 2; side++) {
         LLVMValueRef end = LLVMGetOperand(test, side);
-        if (LLVMIsAInstruction(end) && LLVMGetInstructionOpcode(end) == LLVMAnd && LLVMIsAConstantInt(LLVMGetOperand(end, 1)))
+        if (LLVMIsAInstruction(end) && LLVMGetInstructionOpcode(end) == LLVMAnd &&
+            LLVMIsAConstantInt(LLVMGetOperand(end, 1)))
             return LLVMConstIntGetZExtValue(LLVMGetOperand(end, 1));
     }
     return 0;
@@ -44,6 +46,10 @@ void unroll_remainders(LLVMModuleRef module, LLVMTargetMachineRef machine) {
         bool has_any = false;
         FOR_EACH_FUNCTION (function, module)
             FOR_EACH_BLOCK (block, function) has_any |= mark_remainder(block, step);
-        if (has_any) run_passes(module, "function(loop-unroll<no-partial;no-peeling;no-runtime;no-upperbound>,instcombine<no-verify-fixpoint>,simplifycfg)", machine);
+        if (has_any)
+            run_passes(module,
+                       "function(loop-unroll<no-partial;no-peeling;no-runtime;no-upperbound>,instcombine<no-verify-"
+                       "fixpoint>,simplifycfg)",
+                       machine);
     }
 }

@@ -31,16 +31,9 @@ static void keep_test_of_count(LLVMValueRef shift) {
 // It widens `x << 31` as a product with -2^31, which has the other sign.
 static void forbid_signed_product(LLVMValueRef shift) {
     LLVMValueRef count = LLVMGetOperand(shift, 1);
-    if (LLVMIsAConstant(count) && (!LLVMIsAConstantInt(count) || count == in_each_lane(LLVMTypeOf(shift), lane_bits(shift) - 1)))
+    if (LLVMIsAConstant(count) &&
+        (!LLVMIsAConstantInt(count) || count == in_each_lane(LLVMTypeOf(shift), lane_bits(shift) - 1)))
         LLVMSetNSW(shift, false);
-}
-
-// It converts a float to one bit by comparing it with zero, for equality.
-static void convert_to_bit(LLVMValueRef conversion) {
-    LLVMTypeRef type = LLVMTypeOf(conversion);
-    LLVMValueRef real = LLVMGetOperand(conversion, 0);
-    LLVMValueRef whole = LLVMBuildFPToSI(ir.builder, real, is_vector(type) ? LLVMVectorType(ir.i32, LLVMGetVectorSize(type)) : ir.i32, "");
-    replace_instruction(conversion, compare(whole, LLVMIntNE, LLVMConstNull(LLVMTypeOf(whole))));
 }
 
 // It makes a loop of a large value's load and store, which reads the source only where the store was.
@@ -70,6 +63,5 @@ void sidestep_generator_faults(LLVMModuleRef module) {
         if (opcode == LLVMShl) forbid_signed_product(*each);
         if (opcode == LLVMShl || opcode == LLVMLShr) keep_test_of_count(*each);
         if (opcode == LLVMStore) keep_loaded_value(*each);
-        if ((opcode == LLVMFPToSI || opcode == LLVMFPToUI) && lane_bits(*each) == 1) convert_to_bit(*each);
     }
 }

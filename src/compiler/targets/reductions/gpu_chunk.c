@@ -8,6 +8,10 @@
 // A thread takes several packs in a round, so that their loads are in flight together.
 enum { ROUND_PACKS = 4, MOST_ROUND_COST = 512, MOST_PACK_BYTES = 128 };
 
+// With heavy items, so many groups take turns at the rounds of their joint stretch. Those that run together are then
+// near each other, and find their neighbours' data in the cache.
+enum { GROUPS_IN_STRETCH = 256 };
+
 typedef struct {
     const kernel *of;
     const team *threads;
@@ -108,13 +112,17 @@ void run_gpu_chunk(kernel *of, const team *threads, LLVMValueRef chunk, record t
     of->pack_items = walk.lanes;
     of->least_chunk = walk.round_packs;
 
-    LLVMValueRef size = LOAD_PLAN(ir.i64, of, threads->block, chunk), begin = multiply(chunk, size);
-    walk.end = lesser(add(begin, size), LOAD_PLAN(ir.i64, of, threads->block, count));
+    LLVMValueRef most_groups = int64(threads->subgroup_size > 1 && walk.round_packs == 1 ? GROUPS_IN_STRETCH : 1);
+    LLVMValueRef place = LLVMBuildURem(ir.builder, chunk, most_groups, ""), eldest = subtract(chunk, place);
+    LLVMValueRef groups = lesser(most_groups, subtract(load_range_size(threads->block, 0), eldest));
+    LLVMValueRef size = LOAD_PLAN(ir.i64, of, threads->block, chunk), begin = multiply(eldest, size);
+    walk.end = lesser(add(begin, multiply(groups, size)), LOAD_PLAN(ir.i64, of, threads->block, count));
     walk.width = load_item_range(of, threads->block, 0);
     walk.row_packs = LLVMBuildUDiv(ir.builder, add(walk.width, int64(walk.lanes - 1)), int64(walk.lanes), "");
     LLVMValueRef stride = multiply(threads->count, int64(walk.round_packs));
 
-    counted_loop rounds = begin_loop(add(begin, threads->index), walk.end, stride);
+    counted_loop rounds =
+        begin_loop(add(add(begin, multiply(place, stride)), threads->index), walk.end, multiply(groups, stride));
     if (walk.lanes * walk.round_packs == 1) {
         run_pack(&walk, rounds.index);
     } else {
