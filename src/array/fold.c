@@ -52,24 +52,27 @@ int64_t hd_cpu_span(const fold_job *job) {
     return (int64_t)hd_max(CPU_ITEM_ELEMENTS / (uint64_t)job->inner, LEAST_CPU_ROWS);
 }
 
-static uint64_t items_in_group(const hd_array *x) {
-    return hd_min(hd_power_of_two_from(hd_queue_device(x->queue)->max_group_size + 1) / 2, MOST_FOLD_ITEMS);
+// A group's sides are powers of two, and these count their bits.
+
+static unsigned bits_for(uint64_t count) { return (unsigned)__builtin_ctzll(hd_power_of_two_from(count)); }
+
+static unsigned count_group_bits(const hd_array *x) {
+    return bits_for(hd_min(hd_queue_device(x->queue)->max_group_size, MOST_FOLD_ITEMS) + 1) - 1;
 }
 
-static uint64_t count_lanes(const hd_array *x, int64_t span, int64_t inner) {
-    uint64_t most =
-        items_in_group(x) / hd_min(hd_power_of_two_from((uint64_t)inner), hd_min(GPU_COLUMNS, items_in_group(x)));
-    return hd_min(hd_power_of_two_from(hd_divide_up((uint64_t)span, LEAST_LANE_ELEMENTS)), most);
+static unsigned count_lane_bits(const hd_array *x, int64_t span, int64_t inner) {
+    unsigned all = count_group_bits(x), taken = (unsigned)hd_min(bits_for(hd_min((uint64_t)inner, GPU_COLUMNS)), all);
+    return (unsigned)hd_min(bits_for(hd_divide_up((uint64_t)span, LEAST_LANE_ELEMENTS)), all - taken);
 }
 
 static hd_shape arrange_groups(const hd_array *x, fold_job *job) {
-    uint64_t items = items_in_group(x), lanes = count_lanes(x, job->span, job->inner);
-    uint64_t columns = hd_min(hd_power_of_two_from((uint64_t)job->inner), items / lanes);
-    job->column_bits = __builtin_ctzll(columns);
-    job->lane_bits = __builtin_ctzll(lanes);
-    return hd_grid(hd_range(hd_divide_up((uint64_t)job->inner, columns), (size_t)job->chunks,
-                            hd_divide_up((uint64_t)job->outer, items / lanes / columns)),
-                   hd_range(items, 1, 1));
+    unsigned all = count_group_bits(x), lanes = count_lane_bits(x, job->span, job->inner);
+    unsigned columns = (unsigned)hd_min(bits_for((uint64_t)job->inner), all - lanes);
+    job->column_bits = (int)columns;
+    job->lane_bits = (int)lanes;
+    return hd_grid(hd_range(hd_divide_up((uint64_t)job->inner, 1ULL << columns), (size_t)job->chunks,
+                            hd_divide_up((uint64_t)job->outer, 1ULL << (all - lanes - columns))),
+                   hd_range((size_t)1 << all, 1, 1));
 }
 
 bool hd_fold_chunks(fold_kind kind, hd_dtype dtype, fold_job job, const hd_array *parts) {
@@ -80,7 +83,7 @@ bool hd_fold_chunks(fold_kind kind, hd_dtype dtype, fold_job job, const hd_array
 
 // Of even chunks, which start where a group's loads are aligned.
 static int64_t gpu_span(const hd_array *x, const fold_job *job) {
-    uint64_t length = hd_max((uint64_t)job->length, 1), lanes = count_lanes(x, job->length, job->inner);
+    uint64_t length = hd_max((uint64_t)job->length, 1), lanes = 1ULL << count_lane_bits(x, job->length, job->inner);
     return (int64_t)hd_round_up(hd_divide_up(length, hd_divide_up(length, lanes * MOST_LANE_ELEMENTS)), lanes);
 }
 
