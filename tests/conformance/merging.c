@@ -14,6 +14,15 @@ typedef struct {
 // Where `a` and `b` may lie. Each item's own accesses must keep their order.
 typedef enum { APART, MAYBE_IN_PLACE } aliasing;
 
+static void add_into(uint32_t *restrict to, const uint32_t *restrict from) { *to = *to * 3 + *from; }
+
+// `restrict` holds within each call, and not between them.
+static void add_and_swap(uint32_t **p, uint32_t **q) {
+    uint32_t *first = *p;
+    add_into(first, *q);
+    *p = *q, *q = first;
+}
+
 // X(name, type read, type written, elements per item, aliasing, body). i is the flat index, and w the row's pitch.
 // clang-format off
 #define SHAPES(X) \
@@ -47,7 +56,14 @@ typedef enum { APART, MAYBE_IN_PLACE } aliasing;
     X(pairs, pair, pair, 1, MAYBE_IN_PLACE, c[i].re = a[i].re - b[i].im; c[i].im = a[i].re + b[i].re) \
     X(whole_pairs, pair, pair, 1, MAYBE_IN_PLACE, c[i] = a[i]) \
     X(own_array, uint32_t, uint32_t, 1, APART, uint32_t u[4] = {0}; u[a[i] % 4] = b[i]; c[i] = u[i % 4]) \
-    X(own_loop, uint8_t, uint32_t, 1, APART, uint32_t s = 0; for (int k = 0; k < a[i] % 4; k++) s += b[i + k]; c[i] = s)
+    X(own_loop, uint8_t, uint32_t, 1, APART, uint32_t s = 0; for (int k = 0; k < a[i] % 4; k++) s += b[i + k]; c[i] = s) \
+    X(branches, uint16_t, uint16_t, 1, MAYBE_IN_PLACE, if (a[i] & 1 && b[i] & 2) c[i] = a[i]; else if (b[i] & 7) c[i] = 999 / (b[i] & 7)) \
+    X(by_mode, uint8_t, uint8_t, 1, MAYBE_IN_PLACE, if (w % 2) c[i] = a[i]; else b[i] = a[i] + 1) \
+    X(window, uint8_t, uint8_t, 1, APART, unsigned s = 0; for (size_t k = 0; k < w % 5; k++) s += a[i + k]; c[i] = (uint8_t)(s / 4)) \
+    X(clipped_window, float, float, 1, APART, float s = 0; for (long k = -2; k < (long)(w % 4); k++) if (x + k < width) s += a[i + k] * b[k]; c[i] = s) \
+    X(int_window, double, double, 1, APART, double s = 0; for (int k = 0; k <= (int)(w % 3); k++) s += a[k * 9 + (int)i]; c[i] = s) \
+    X(walk, uint32_t, uint32_t, 1, APART, for (uint32_t *p = a + i, k = 0; k < w % 3; k++, p += w % 64) if (*p & 1) c[i] += *p) \
+    X(swapping, uint32_t, uint32_t, 1, APART, uint32_t *p = a + i, *q = c + i; for (size_t k = 0; k < 9 + w % 2; k++) add_and_swap(&p, &q))
 // clang-format on
 
 typedef struct {

@@ -6,7 +6,7 @@ set(folder "${CMAKE_CURRENT_SOURCE_DIR}/differential")
 # The single seeds show arrays shared by the ways of a branch, a division that LLVM vectorises wrongly, a warp that
 # reaches a barrier in two parts, and a tail call that writes local memory.
 add_custom_command(OUTPUT random_kernels.c DEPENDS generate VERBATIM
-                   COMMAND generate 1 32 1000000 12 1001027 1 1001130 1 1006011 1 1000053 1 > random_kernels.c)
+                   COMMAND generate 1 32 500000 12 1000000 12 1001027 1 1001130 1 1006011 1 1000053 1 > random_kernels.c)
 set(reference_sources random_kernels.c "${folder}/serial_groups.c" "${CMAKE_CURRENT_SOURCE_DIR}/fibers.c")
 file(GLOB reference_headers CONFIGURE_DEPENDS differential/*.h fibers.h "${PROJECT_SOURCE_DIR}/include/heddle/*.h")
 add_custom_command(OUTPUT random_reference.o VERBATIM

@@ -37,6 +37,23 @@ LLVMValueRef first_after_phis(LLVMBasicBlockRef block) {
     return first;
 }
 
+LLVMValueRef incoming_value(LLVMValueRef phi, LLVMBasicBlockRef from) {
+    unsigned way = 0;
+    while (LLVMGetIncomingBlock(phi, way) != from) way++;
+    return LLVMGetIncomingValue(phi, way);
+}
+
+bool branches_back(LLVMValueRef function) {
+    value_map passed = {0};
+    FOR_EACH_BLOCK (block, function) {
+        map_put(&passed, LLVMBasicBlockAsValue(block), block);
+        LLVMValueRef branch = LLVMGetBasicBlockTerminator(block);
+        for (unsigned i = 0; i < LLVMGetNumSuccessors(branch); i++)
+            if (map_get(&passed, LLVMBasicBlockAsValue(LLVMGetSuccessor(branch, i)))) return true;
+    }
+    return false;
+}
+
 void reopen(LLVMBasicBlockRef block) {
     LLVMInstructionEraseFromParent(LLVMGetBasicBlockTerminator(block));
     move_to(block);

@@ -12,7 +12,13 @@ block_list successors_of(LLVMBasicBlockRef block);
 // to it. Gives the new one.
 LLVMBasicBlockRef split_before(LLVMValueRef instruction);
 
+#define FOR_EACH_PHI(phi, block) \
+    for (LLVMValueRef phi = LLVMGetFirstInstruction(block); LLVMIsAPHINode(phi); phi = LLVMGetNextInstruction(phi))
 LLVMValueRef first_after_phis(LLVMBasicBlockRef block);
+LLVMValueRef incoming_value(LLVMValueRef phi, LLVMBasicBlockRef from); // one of its predecessors
+
+// True of every function that has a loop: some branch leads to a block that stands no later.
+bool branches_back(LLVMValueRef function);
 
 // Erases the block's terminator, and moves the builder there.
 void reopen(LLVMBasicBlockRef block);

@@ -71,6 +71,7 @@ void set_metadata(LLVMValueRef instruction, const char *kind, LLVMMetadataRef no
 
 LLVMTypeRef integer_type(unsigned bits);
 bool is_pointer(LLVMTypeRef type);
+bool is_vector(LLVMTypeRef type);
 unsigned width_of(LLVMValueRef integer);
 uint64_t store_size(LLVMModuleRef module, LLVMTypeRef type);
 

@@ -121,6 +121,8 @@ void set_metadata(LLVMValueRef instruction, const char *kind, LLVMMetadataRef no
 
 LLVMTypeRef integer_type(unsigned bits) { return LLVMIntTypeInContext(ir.context, bits); }
 bool is_pointer(LLVMTypeRef type) { return LLVMGetTypeKind(type) == LLVMPointerTypeKind; }
+bool is_vector(LLVMTypeRef type) { return LLVMGetTypeKind(type) == LLVMVectorTypeKind; }
+
 unsigned width_of(LLVMValueRef integer) { return LLVMGetIntTypeWidth(LLVMTypeOf(integer)); }
 
 uint64_t store_size(LLVMModuleRef module, LLVMTypeRef type) {

@@ -3,6 +3,7 @@
 #include "compiler/passes/device_constants.h"
 
 #include "compiler/ir/calls.h"
+#include "compiler/ir/flow.h"
 #include <llvm-c/Target.h>
 #include <stdlib.h>
 
@@ -245,18 +246,6 @@ static void note_instruction(item_analysis *analysis, LLVMValueRef instruction) 
     }
 }
 
-// Every loop has a branch to a block that stands no later.
-static bool branches_back(LLVMValueRef function) {
-    value_map passed = {0};
-    FOR_EACH_BLOCK (block, function) {
-        map_put(&passed, LLVMBasicBlockAsValue(block), block);
-        LLVMValueRef branch = LLVMGetBasicBlockTerminator(block);
-        for (unsigned i = 0; i < LLVMGetNumSuccessors(branch); i++)
-            if (map_get(&passed, LLVMBasicBlockAsValue(LLVMGetSuccessor(branch, i)))) return true;
-    }
-    return false;
-}
-
 item_analysis *analyze_item(const kernel *of) {
     item_analysis *analysis = NEW_ARRAY(item_analysis, 1);
     analysis->of = of;
@@ -265,9 +254,6 @@ item_analysis *analyze_item(const kernel *of) {
     return analysis;
 }
 
-item_analysis *analyze_path(const kernel *of, value_list steps) {
-    item_analysis *analysis = NEW_ARRAY(item_analysis, 1);
-    analysis->of = of;
-    FOR_EACH (each, steps) note_instruction(analysis, *each);
-    return analysis;
+void analyze_block(item_analysis *analysis, LLVMBasicBlockRef block) {
+    FOR_EACH_IN_BLOCK (each, block) note_instruction(analysis, each);
 }

@@ -29,7 +29,7 @@ typedef struct {
 } item_analysis;
 
 item_analysis *analyze_item(const kernel *of);
-item_analysis *analyze_path(const kernel *of, value_list steps); // as if the item were only these instructions
+void analyze_block(item_analysis *analysis, LLVMBasicBlockRef block); // adds it, for an analysis of part of an item
 progression progression_of(item_analysis *analysis, LLVMValueRef value);
 bool varies(item_analysis *analysis, LLVMValueRef value); // along a row
 

@@ -1,7 +1,7 @@
 #include "compiler/passes/guard_rare_calls.h"
 
 #include "compiler/ir/build.h"
-#include "compiler/ir/flow.h"
+#include "compiler/ir/edges.h"
 #include "compiler/ir/rare_paths.h"
 #include "compiler/passes/debugging.h"
 
@@ -40,19 +40,6 @@ static LLVMValueRef guard_of(LLVMValueRef rare) {
     return guard;
 }
 
-static bool is_among(block_list blocks, LLVMBasicBlockRef block) {
-    FOR_EACH (each, blocks)
-        if (*each == block) return true;
-    return false;
-}
-
-static bool comes_after(block_list earlier, LLVMBasicBlockRef block) {
-    value_list branches = users_of(LLVMBasicBlockAsValue(block));
-    FOR_EACH (each, branches)
-        if (!is_among(earlier, LLVMGetInstructionParent(*each))) return false;
-    return true;
-}
-
 // Each after its predecessors. The blocks of a loop are left out, and all that follow.
 static block_list ordered_blocks(LLVMValueRef function) {
     block_list order = {0};
@@ -86,33 +73,6 @@ static bool can_straighten(LLVMValueRef function, block_list order) {
         FOR_EACH_IN_BLOCK (each, order.items[i])
             if (!is_harmless(each)) return false;
     return true;
-}
-
-typedef struct {
-    LLVMBasicBlockRef from, to;
-    LLVMValueRef is_taken;
-} edge;
-typedef LIST(edge) edge_list;
-
-// With `from` NULL, by any edge.
-static LLVMValueRef is_entered(edge_list edges, LLVMBasicBlockRef from, LLVMBasicBlockRef to) {
-    LLVMValueRef condition = NULL;
-    FOR_EACH (each, edges)
-        if (each->to == to && (!from || each->from == from))
-            condition = condition ? either(condition, each->is_taken) : each->is_taken;
-    return condition ? condition : LLVMConstInt(ir.i1, 1, false);
-}
-
-// A select, since a condition may be poison where its block would not have run.
-static void note_edges(edge_list *edges, LLVMValueRef branch, LLVMValueRef runs) {
-    for (unsigned i = 0; i < LLVMGetNumSuccessors(branch); i++) {
-        LLVMValueRef is_taken = runs;
-        if (LLVMIsConditional(branch)) {
-            LLVMValueRef condition = LLVMGetCondition(branch);
-            is_taken = choose(runs, i ? LLVMBuildNot(ir.builder, condition, "") : condition, LLVMConstNull(ir.i1));
-        }
-        APPEND(*edges, (edge){LLVMGetInstructionParent(branch), LLVMGetSuccessor(branch, i), is_taken});
-    }
 }
 
 // A guard chooses between its results anyway, so it can stand for a select.

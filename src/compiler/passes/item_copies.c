@@ -23,8 +23,7 @@ LLVMValueRef copy_instruction(value_map *values, LLVMValueRef original) {
     return copy;
 }
 
-// Flags such as `inbounds` hold only for the items that reach the instruction.
-static void drop_promises(LLVMValueRef instruction) {
+void drop_promises(LLVMValueRef instruction) {
     switch (LLVMGetInstructionOpcode(instruction)) {
     case LLVMAdd:
     case LLVMSub:

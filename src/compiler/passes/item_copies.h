@@ -14,5 +14,8 @@ LLVMValueRef copy_of(const value_map *values, LLVMValueRef original);
 LLVMValueRef copy_instruction(value_map *values, LLVMValueRef original);
 LLVMValueRef evaluate(value_map *values, LLVMValueRef original);
 
+// Flags such as `inbounds` hold only for the items that reach the instruction.
+void drop_promises(LLVMValueRef instruction);
+
 // An internal function that does what the item does now.
 LLVMValueRef copy_item(const kernel *of, const char *name);

@@ -7,7 +7,6 @@
 #include <llvm-c/DebugInfo.h>
 
 static bool is_kind(LLVMTypeRef type, LLVMTypeKind kind) { return LLVMGetTypeKind(type) == kind; }
-static bool is_vector(LLVMTypeRef type) { return is_kind(type, LLVMVectorTypeKind); }
 static LLVMTypeRef lane_type(LLVMTypeRef type) { return is_vector(type) ? LLVMGetElementType(type) : type; }
 
 LLVMValueRef library_function(LLVMModuleRef library, const char *name, LLVMTypeRef type) {

@@ -88,3 +88,6 @@ void close_scope(size_t size);   // observes and drops it
 void begin_function(unsigned most_calls);
 void print_statements(unsigned count, const char *before_return); // without that, none of them returns
 void print_body(unsigned statements, const type *result, const char *before_return);
+
+// short_flow.c, with the type and the stride of the first array
+void print_short_flow(const type *input, unsigned stride);

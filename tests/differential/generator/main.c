@@ -1,5 +1,6 @@
 // generate SEED COUNT...: prints a program of COUNT kernels for each such pair. Each kernel depends on its own seed
-// alone: SEED, SEED + 1 and so on. Those from FIRST_GROUP_SEED on have work-groups.
+// alone: SEED, SEED + 1 and so on. Those from FIRST_FLOW_SEED on are short, and those from FIRST_GROUP_SEED on have
+// work-groups.
 #include "groups.h"
 
 #include "../subject.h"
@@ -7,10 +8,10 @@
 #include <inttypes.h>
 #include <stdlib.h>
 
-enum { MOST_VALUES = 3, FIRST_GROUP_SEED = 1000000 };
+enum { MOST_VALUES = 3, FIRST_FLOW_SEED = 500000, FIRST_GROUP_SEED = 1000000 };
 
 typedef struct {
-    bool streams; // it is short and straight, so that targets give it a wide entry point
+    bool streams; // it is short, so that targets give it a wide entry point
     bool has_groups;
     const type *elements[ARRAYS], *values[MOST_VALUES];
     unsigned strides[ARRAYS], value_count;
@@ -18,6 +19,8 @@ typedef struct {
 } signature;
 
 static bool is_output(unsigned array) { return array >= INPUTS; }
+
+static bool has_short_flow(uint64_t seed) { return seed >= FIRST_FLOW_SEED && seed < FIRST_GROUP_SEED; }
 
 static signature draw_signature(bool streams, bool has_groups) {
     signature drawn = {streams, has_groups, .value_count = below(MOST_VALUES + 1)};
@@ -78,7 +81,9 @@ static void print_kernel(const signature *of, uint64_t seed) {
     printf(") {\nsize_t x = ITEM(0);\n%s i = (ITEM(2) * EXTENT(1) + ITEM(1)) * pitch + x;\n",
            one_in(4) ? "int" : "size_t");
     if (of->boxed < ARRAYS) printf("%s *array%u = boxed.pointer;\n", of->elements[of->boxed]->name, of->boxed);
-    if (of->streams) {
+    if (has_short_flow(seed)) {
+        print_short_flow(of->elements[0], of->strides[0]);
+    } else if (of->streams) {
         print_stream();
     } else {
         printf("uint64_t total = 0, *sum = &total;\n");
@@ -106,7 +111,7 @@ static void print_subject(const signature *of, uint64_t seed) {
     printf(");\n}\n\nstatic const subject subject_%" PRIu64 " = {%" PRIu64 "U, run_%" PRIu64 ", %d, {", seed, seed,
            seed, of->streams);
     for (unsigned i = 0; i < ARRAYS; i++) printf("{sizeof(%s), %u}, ", of->elements[i]->name, of->strides[i]);
-    printf("{sizeof(uint64_t), %d}}", !of->streams);
+    printf("{sizeof(uint64_t), %d}}", !of->streams || has_short_flow(seed));
     if (of->has_groups) printf(", (void (*)(void))kernel_%" PRIu64 ", %u, %s", seed, group_dimensions(), most_items());
     printf("};\n\n");
 }
@@ -117,7 +122,7 @@ static void generate(uint64_t seed) {
     resize_scope(0);
     forget_helpers();
     forget_group_helpers();
-    bool has_groups = seed >= FIRST_GROUP_SEED, streams = !has_groups && below(5) < 2;
+    bool has_groups = seed >= FIRST_GROUP_SEED, streams = has_short_flow(seed) || (!has_groups && below(5) < 2);
     define_types(has_groups ? one_in(2) : streams && !one_in(4)); // plain types let the CPU vectorise
     signature drawn = draw_signature(streams, has_groups);
     declare((object){"ITEM(0)", index_type, .is_writable = false});

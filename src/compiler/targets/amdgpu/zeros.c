@@ -4,17 +4,15 @@
 
 #include <string.h>
 
-static bool is_vector(LLVMValueRef value) { return LLVMGetTypeKind(LLVMTypeOf(value)) == LLVMVectorTypeKind; }
-
 static bool gives_halves(LLVMValueRef value) {
-    return LLVMGetTypeKind(is_vector(value) ? LLVMGetElementType(LLVMTypeOf(value)) : LLVMTypeOf(value)) ==
+    return LLVMGetTypeKind(is_vector(LLVMTypeOf(value)) ? LLVMGetElementType(LLVMTypeOf(value)) : LLVMTypeOf(value)) ==
            LLVMHalfTypeKind;
 }
 
 // Empty assembly, which costs no instruction.
 static LLVMValueRef hide(LLVMValueRef value) {
     static const char constraints[] = "=v,0";
-    if (!is_vector(value)) {
+    if (!is_vector(LLVMTypeOf(value))) {
         LLVMTypeRef type = LLVMFunctionType(LLVMTypeOf(value), TYPES(LLVMTypeOf(value)), false);
         LLVMValueRef nothing = LLVMGetInlineAsm(type, "", 0, constraints, strlen(constraints), false, false,
                                                 LLVMInlineAsmDialectATT, false);
@@ -37,7 +35,7 @@ static bool may_subtract_from_zero(LLVMValueRef instruction) {
     if (LLVMGetInstructionOpcode(instruction) != LLVMFSub) return false;
     if (LLVMGetFastMathFlags(instruction) & LLVMFastMathNoSignedZeros) return false;
     LLVMValueRef minuend = LLVMGetOperand(instruction, 0);
-    return is_vector(minuend) ? LLVMIsConstant(minuend) : LLVMIsNull(minuend);
+    return is_vector(LLVMTypeOf(minuend)) ? LLVMIsConstant(minuend) : LLVMIsNull(minuend);
 }
 
 void guard_signs_of_zeros(LLVMModuleRef module) {

@@ -3,7 +3,7 @@
 #include "compiler/ir/build.h"
 #include "compiler/passes/debugging.h"
 #include "compiler/passes/item_copies.h"
-#include "compiler/passes/lockstep.h"
+#include "compiler/passes/lockstep/lockstep.h"
 #include "compiler/targets/cpu/divisions.h"
 #include "compiler/targets/cpu/groups/entry.h"
 #include "compiler/targets/cpu/proofs.h"
@@ -14,6 +14,7 @@
 
 // Beyond this an item is bound by arithmetic and not by memory, or its copies would slow the compile.
 enum { CACHE_LINE = 64, MOST_STREAMING_COST = 64, MOST_PACK_COST = 1024, PACK_LANES = 16 };
+enum { MOST_VECTOR_COST = 256 }; // of an item whose pack is vector code, and so no longer than it
 
 static LLVMValueRef build_plain_entry(const item_analysis *analysis, proof tests) {
     const kernel *of = analysis->of;
@@ -33,7 +34,12 @@ static LLVMValueRef build_plain_entry(const item_analysis *analysis, proof tests
     return entry;
 }
 
-// The vectoriser gives up at an assertion's slow path. In lockstep, whole packs of items pass it with one test.
+// The vectoriser gives up at an assertion's slow path, which a pack passes with one test, and at the item's own loop.
+static bool needs_packs(const lockstep_plan *plan) {
+    if (plan->has_loops) return plan->analysis->varying_cost <= MOST_VECTOR_COST && loops_in_vectors(plan);
+    return plan->has_rare_exit && plan->is_straight && PACK_LANES * plan->analysis->varying_cost <= MOST_PACK_COST;
+}
+
 static LLVMValueRef build_plain_entry_in_packs(const lockstep_plan *plan, proof tests) {
     const kernel *of = plan->analysis->of;
     LLVMValueRef packed = build_packed(plan, (packing){PACK_LANES, .alignment = 1, .computes_in_vectors = true});
@@ -64,6 +70,7 @@ static bool is_also_read(const item_analysis *analysis, const memory_access *sto
 // Enough lanes to fill whole cache lines, or 0 unless the item only fills arrays that it does not read.
 static unsigned streaming_lanes(const lockstep_plan *plan) {
     if (!plan || plan->analysis->varying_cost > MOST_STREAMING_COST) return 0;
+    if (plan->has_masks || (plan->has_loops && !needs_packs(plan))) return 0;
     uint64_t lanes = 0;
     FOR_EACH (access, plan->analysis->accesses) {
         if (!access->is_store) continue;
@@ -140,13 +147,14 @@ static void build_streaming_entry(const lockstep_plan *plan, unsigned lanes, LLV
     LLVMBuildRetVoid(ir.builder);
 }
 
-// A stencil's streams on one array move the same memory.
+// A stencil's accesses to one array move the same memory.
 static uint32_t streamed_bytes(const lockstep_plan *plan) {
     uint32_t bytes = 0;
     value_map counted = {0};
-    FOR_EACH (each, plan->streams) {
-        if (!map_get(&counted, array_of(each->base)))
-            bytes += (uint32_t)(each->of_base.stride < CACHE_LINE ? each->of_base.stride : CACHE_LINE);
+    FOR_EACH (each, plan->analysis->accesses) {
+        int64_t stride = each->of_base.is_linear ? each->of_base.stride : 0;
+        if (stride <= 0 || map_get(&counted, array_of(each->base))) continue;
+        bytes += (uint32_t)(stride < CACHE_LINE ? stride : CACHE_LINE);
         map_put(&counted, array_of(each->base), each);
     }
     return bytes;
@@ -157,11 +165,10 @@ static hd_kernel_traits build_range_entries(const kernel *of) {
     item_analysis *analysis = analyze_item(of);
     hd_kernel_traits traits = common_traits(of);
     traits.item_cost = analysis->has_loops_or_calls ? 0 : analysis->cost;
-    const lockstep_plan *plan = plan_lockstep(analysis);
-    if (plan) traits.item_cost = plan->analysis->cost;
-    bool needs_packs = plan && plan->has_rare_exit && PACK_LANES * plan->analysis->varying_cost <= MOST_PACK_COST;
+    const lockstep_plan *plan = plan_lockstep(of);
+    if (plan && !plan->has_loops) traits.item_cost = plan->analysis->cost;
     LLVMValueRef plain_entry =
-        needs_packs ? build_plain_entry_in_packs(plan, tests) : build_plain_entry(analysis, tests);
+        plan && needs_packs(plan) ? build_plain_entry_in_packs(plan, tests) : build_plain_entry(analysis, tests);
 
     traits.wide_items = streaming_lanes(plan);
     if (plan && traits.wide_items) {

@@ -90,24 +90,27 @@ static void build_entry_in_turns(const kernel *of, const gpu_dialect *dialect) {
 static void build_lockstep_entry(const lockstep_plan *plan, unsigned lanes, const gpu_dialect *dialect) {
     const kernel *of = plan->analysis->of;
     packing how = {lanes, GPU_VECTOR_BYTES, .aligns_loads = true};
-    LLVMValueRef find_lead = build_lead_finder(plan, how), packed = build_packed(plan, how),
+    LLVMValueRef find_lead = build_lead_finder(plan, how), packed = can_pack(plan) ? build_packed(plan, how) : NULL,
                  spread = build_spread(plan, lanes);
     thread_place place = begin_entry(of, HD_ENTRY_WIDE, lanes, dialect);
     continue_if(place.has_row, place.done);
 
     LLVMValueRef width = load_range_size(place.block, 0);
-    LLVMValueRef lead = can_pack(plan) ? call(find_lead, VALUES(place.block, place.y, place.z)) : int64(-1);
+    LLVMValueRef lead = packed ? call(find_lead, VALUES(place.block, place.y, place.z)) : int64(-1);
     LLVMValueRef is_packed = compare(lead, LLVMIntSGE, int64(0)), rotation = choose(is_packed, lead, int64(0));
     LLVMValueRef step = choose(is_packed, int64(1), widen(place.group_width));
     LLVMValueRef in_group = choose(is_packed, multiply(place.thread, int32(lanes)), place.thread);
     LLVMValueRef first = in_range(place.block, 0, add(place.group_start, in_group));
     LLVMValueRef x = add_indices(first, rotation), last = add_indices(x, multiply(step, int64(lanes - 1)));
 
-    LLVMBasicBlockRef one_by_one = new_block("one_by_one"), unaligned = new_block("unaligned");
+    LLVMBasicBlockRef one_by_one = new_block("one_by_one");
     continue_if(compare(last, LLVMIntULT, width), one_by_one);
-    continue_if(is_packed, unaligned);
-    LLVMBuildCondBr(ir.builder, call(packed, VALUES(place.block, x, place.y, place.z)), place.done, one_by_one);
-    move_to(unaligned);
+    if (packed) {
+        LLVMBasicBlockRef unaligned = new_block("unaligned");
+        continue_if(is_packed, unaligned);
+        LLVMBuildCondBr(ir.builder, call(packed, VALUES(place.block, x, place.y, place.z)), place.done, one_by_one);
+        move_to(unaligned);
+    }
     LLVMBuildCondBr(ir.builder, call(spread, VALUES(place.block, x, place.y, place.z, step)), place.done, one_by_one);
 
     move_to(one_by_one);
@@ -144,12 +147,12 @@ static hd_kernel_traits build_entries(const kernel *of, const gpu_dialect *diale
     }
     build_plain_entry(of, dialect);
     item_analysis *analysis = analyze_item(of);
-    const lockstep_plan *plan = plan_lockstep(analysis);
+    const lockstep_plan *plan = plan_lockstep(of);
     traits.item_cost = analysis->has_loops_or_calls ? 0 : analysis->cost;
     traits.wide_items = choose_lanes(plan);
     if (traits.wide_items) {
         build_lockstep_entry(plan, traits.wide_items, dialect);
-        traits.wide_groups = 1;
+        traits.wide_groups = plan->has_loops ? GROUPS_FOR_TURNS : 1; // a loop may be long, and the last groups late
     } else if (analysis->cost <= MOST_COST_IN_TURN) {
         build_entry_in_turns(of, dialect);
         traits.wide_items = ITEMS_IN_TURN;

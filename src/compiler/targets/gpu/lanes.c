@@ -16,10 +16,18 @@ static bool scatters_stores(const lockstep_plan *plan) {
     return false;
 }
 
-bool can_pack(const lockstep_plan *plan) { return !plan->has_unaligned_stream && !scatters_stores(plan); }
+bool can_pack(const lockstep_plan *plan) {
+    return !plan->has_masks && !plan->has_unaligned_stream && !scatters_stores(plan);
+}
+
+// Their loads must overlap or be shared. Rows of their own would only push each other out of the cache.
+static bool loops_gain(const lockstep_plan *plan) {
+    access_counts counts = count_accesses_in_loops(plan);
+    return !counts.others && (counts.adjacent || counts.shared);
+}
 
 unsigned choose_lanes(const lockstep_plan *plan) {
-    if (!plan) return 0;
+    if (!plan || (plan->has_loops && !loops_gain(plan))) return 0;
     int64_t widest = 0;
     FOR_EACH (access, plan->analysis->accesses) {
         int64_t stride = access->of_base.is_linear ? llabs(access->of_base.stride) : (int64_t)access->bytes;

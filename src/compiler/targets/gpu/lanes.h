@@ -1,7 +1,7 @@
 // How many items a GPU's thread runs in lockstep.
 #pragma once
 
-#include "compiler/passes/lockstep.h"
+#include "compiler/passes/lockstep/lockstep.h"
 
 enum { GPU_VECTOR_BYTES = 16 };
 

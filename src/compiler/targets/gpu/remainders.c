@@ -1,9 +1,7 @@
 #include "compiler/targets/gpu/remainders.h"
 
 #include "compiler/ir/build.h"
-#include "compiler/ir/flow.h"
-
-enum { GENERIC_SPACE = 0, GLOBAL_SPACE = 1 };
+#include "compiler/targets/gpu/entries.h"
 
 static bool reads_far_memory(LLVMValueRef instruction) {
     if (!LLVMIsALoadInst(instruction)) return false;

@@ -6,6 +6,7 @@
 #include "compiler/support/file.h"
 #include "compiler/support/report.h"
 #include "compiler/targets/gpu/assembly.h"
+#include "compiler/targets/gpu/entries.h"
 
 #include <errno.h>
 #include <llvm-c/DebugInfo.h>
@@ -13,8 +14,6 @@
 #include <string.h>
 #include <sys/wait.h>
 #include <unistd.h>
-
-enum { GLOBAL_SPACE = 1 };
 
 static bool is_number(LLVMValueRef value) { return LLVMIsAConstantInt(value) || LLVMIsAConstantFP(value); }
 

@@ -5,8 +5,6 @@
 
 enum { LOOPED_COPY_BYTES = 128 };
 
-static bool is_vector(LLVMTypeRef type) { return LLVMGetTypeKind(type) == LLVMVectorTypeKind; }
-
 static unsigned lane_bits(LLVMValueRef integers) {
     LLVMTypeRef type = LLVMTypeOf(integers);
     return LLVMGetIntTypeWidth(is_vector(type) ? LLVMGetElementType(type) : type);

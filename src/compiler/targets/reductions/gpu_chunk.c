@@ -24,7 +24,7 @@ typedef struct {
 
 static void choose_packs(chunk_walk *walk) {
     const kernel *of = walk->of;
-    const lockstep_plan *plan = has_large_arrays(of) ? NULL : plan_lockstep(analyze_item(of));
+    const lockstep_plan *plan = has_large_arrays(of) ? NULL : plan_lockstep(of);
     bool merges_accesses = plan && can_pack(plan) && walk->threads->subgroup_size > 1;
     walk->lanes = merges_accesses ? choose_lanes(plan) : 1;
     while (walk->lanes * of->small_bytes > MOST_PACK_BYTES) walk->lanes /= 2;

@@ -4,8 +4,6 @@
 
 #include <llvm-c/Target.h>
 
-static bool is_vector(LLVMTypeRef type) { return LLVMGetTypeKind(type) == LLVMVectorTypeKind; }
-
 static unsigned bits_of(LLVMModuleRef module, LLVMTypeRef type) {
     return (unsigned)LLVMSizeOfTypeInBits(LLVMGetModuleDataLayout(module), type);
 }

@@ -26,6 +26,7 @@ enum {
 
     THREAD_COST = 32768, // instructions that outweigh handing work to another thread
     THREAD_COPY_BYTES = 256 << 10,
+    PACK_ITEMS = 16, // that the compiler runs in lockstep
     ITEM_GRAIN = 64, // keeps threads off each other's cache lines, and vectors whole
     SMALLEST_CACHE = 4 << 20,
 };
@@ -211,7 +212,8 @@ static hd_status launch(hd_device *device, void *stream, const hd_function *func
     bool streams = function->entries[HD_ENTRY_WIDE].native && outgrows_cache(items, traits->item_bytes);
     kernel_call call = {function->entries[streams ? HD_ENTRY_WIDE : HD_ENTRY_PLAIN].native, block};
     unsigned threads = threads_for_work(device, items, traits->item_cost);
-    uint64_t grain = items / threads >= (uint64_t)4 * ITEM_GRAIN ? ITEM_GRAIN : 1;
+    uint64_t fourth = items / threads / 4;
+    uint64_t grain = fourth >= ITEM_GRAIN ? ITEM_GRAIN : fourth >= PACK_ITEMS ? PACK_ITEMS : 1;
     hd_threads_run(&(hd_job){run_items, &call, items, grain, threads, .is_placed = false});
     return HD_OK;
 }

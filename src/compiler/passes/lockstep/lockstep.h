@@ -4,7 +4,7 @@
 // side by side: they overlap in flight, and where they are adjacent and aligned they become one vector access.
 #pragma once
 
-#include "compiler/passes/accesses.h"
+#include "compiler/passes/lockstep/stages.h"
 
 // Accesses at constant distances from an address that advances evenly along the row.
 typedef struct {
@@ -16,15 +16,31 @@ typedef struct {
 } stream;
 
 typedef struct {
-    item_analysis *analysis;
-    value_list steps;   // the item's one path. A conditional branch among them is a guard, whose other way returns
-    bool has_rare_exit; // or is all but never taken, as to a failed assertion. Then `analysis` is of the path alone
+    item_analysis *analysis; // of the stages alone: what items do once their pack has given up is no obstacle
+    stage_list stages;
+    bool is_straight; // it has no branches but guards
+    bool has_rare_exit, has_masks, has_loops;
     LIST(stream) streams;
     bool has_unaligned_stream; // some access advances evenly, but not in a way that can be checked beforehand
 } lockstep_plan;
 
-// NULL unless the item is straight code, after any guards that return early.
-lockstep_plan *plan_lockstep(item_analysis *analysis);
+// NULL unless the lanes go round each loop together, and the item's only effects are plain stores. With reductions it
+// must also be straight.
+lockstep_plan *plan_lockstep(const kernel *of);
+
+const memory_access *access_made_by(const lockstep_plan *plan, LLVMValueRef instruction); // or NULL
+
+// In a loop, those that are the same for all lanes, and those at adjacent elements.
+typedef struct {
+    unsigned shared, adjacent, others;
+} access_counts;
+access_counts count_accesses_in_loops(const lockstep_plan *plan);
+
+// Whether its loops would be vector code throughout, if a pack computed in vectors.
+bool loops_in_vectors(const lockstep_plan *plan);
+
+// Whether the stride is sure, once those of some pure values are. Adds them to the list.
+bool can_confirm_stride(item_analysis *analysis, LLVMValueRef value, value_list *to_test);
 
 stream *stream_of(const lockstep_plan *plan, const memory_access *access);
 

@@ -1,4 +1,4 @@
-#include "compiler/passes/widen.h"
+#include "compiler/passes/lockstep/widen.h"
 
 #include "compiler/ir/build.h"
 #include "compiler/ir/rare_paths.h"
@@ -8,15 +8,21 @@
 // All their operands have the result's type.
 static const char elementwise[] =
     "fma.* fmuladd.* sqrt.* fabs.* copysign.* floor.* ceil.* trunc.* rint.* nearbyint.* round.* roundeven.* "
-    "minnum.* maxnum.* minimumnum.* maximumnum.* smin.* smax.* umin.* umax.*";
+    "minnum.* maxnum.* minimumnum.* maximumnum.* smin.* smax.* umin.* umax.* fshl.* fshr.* ctpop.* bswap.*";
 
-bool is_real(LLVMTypeRef type) {
+static bool is_real(LLVMTypeRef type) {
     return LLVMGetTypeKind(type) == LLVMFloatTypeKind || LLVMGetTypeKind(type) == LLVMDoubleTypeKind;
 }
 
-static bool is_lane(LLVMValueRef value) {
+bool is_lane(const pack_values *pack, LLVMValueRef value) {
     LLVMTypeRef type = LLVMTypeOf(value);
-    return is_real(type) || type == ir.i1 || type == ir.i32 || type == ir.i64;
+    return is_real(type) || type == ir.i1 || type == ir.i32 || type == ir.i64 ||
+           (pack->takes_integers && (type == ir.i8 || type == integer_type(16)));
+}
+
+bool fills_lane(const pack_values *pack, const memory_access *access) {
+    LLVMValueRef value = access->is_store ? LLVMGetOperand(access->instruction, 0) : access->instruction;
+    return pack->takes_integers ? is_lane(pack, value) && LLVMTypeOf(value) != ir.i1 : is_real(LLVMTypeOf(value));
 }
 
 static unsigned input_count(LLVMValueRef instruction) {
@@ -32,17 +38,21 @@ static bool has_vector_form(LLVMValueRef instruction, unsigned lanes) {
            opcode == LLVMFNeg || opcode == LLVMSelect || opcode == LLVMFreeze;
 }
 
-static bool gains(const pack_values *pack, LLVMValueRef instruction) {
-    if (!is_lane(instruction) || !has_vector_form(instruction, pack->count)) return false;
-    bool takes_vector = false;
-    for (unsigned i = 0; i < input_count(instruction); i++) {
-        if (!is_lane(LLVMGetOperand(instruction, i))) return false;
-        takes_vector |= map_get(&pack->vectors, LLVMGetOperand(instruction, i)) != NULL;
-    }
-    return takes_vector || is_real(LLVMTypeOf(instruction));
+bool can_widen(const pack_values *pack, LLVMValueRef original) {
+    if (!is_lane(pack, original) || !has_vector_form(original, pack->count)) return false;
+    for (unsigned i = 0; i < input_count(original); i++)
+        if (!is_lane(pack, LLVMGetOperand(original, i))) return false;
+    return true;
 }
 
-static LLVMValueRef vector_of(const pack_values *pack, LLVMValueRef original) {
+static bool gains(const pack_values *pack, LLVMValueRef instruction) {
+    if (!can_widen(pack, instruction)) return false;
+    for (unsigned i = 0; i < input_count(instruction); i++)
+        if (map_get(&pack->vectors, LLVMGetOperand(instruction, i))) return true;
+    return is_real(LLVMTypeOf(instruction));
+}
+
+LLVMValueRef vector_of(const pack_values *pack, LLVMValueRef original) {
     LLVMValueRef vector = map_get(&pack->vectors, original);
     if (vector) return vector;
     vector = LLVMGetPoison(LLVMVectorType(LLVMTypeOf(original), pack->count));
