@@ -31,8 +31,8 @@ def compile_work(expression, library, inputs):
 
 def best_seconds(work, wait, calls):
     best, start = float("inf"), time.perf_counter()
-    for turn in range(20):
-        if turn >= 3 and time.perf_counter() - start > 1:
+    for turn in range(200):
+        if turn >= 3 and time.perf_counter() - start > 0.25:
             break
         wait()
         before = time.perf_counter()

@@ -154,8 +154,9 @@ int main(int argc, char **argv) {
 
     for (kernel_id id = 0; id < KERNEL_COUNT; id++) {
         bool has_rows = kernels[id].dimensions == 2;
-        measure_bandwidth(id, "", has_rows ? ROW : count, has_rows ? count / ROW : 1);
-        if (has_rows) measure_bandwidth(id, "_prime", PRIME_ROW, prime_below(count / ROW));
+        size_t items = kernels[id].element == 1 ? count * sizeof(float) : count; // or the start would be 3% of the time
+        measure_bandwidth(id, "", has_rows ? ROW : items, has_rows ? items / ROW : 1);
+        if (has_rows) measure_bandwidth(id, "_prime", PRIME_ROW, prime_below(items / ROW));
     }
     measure_bandwidth(KERNEL_copy_float, "_prime", prime_below(count), 1);
     measure_latency("launch", launch_only, 2000);

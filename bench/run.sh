@@ -2,8 +2,10 @@
 # Runs Heddle and its peers in turns, and prints each figure beside its target.
 # usage: run.sh BUILD_FOLDER [gpu] [cpu] [opencl] [tools] [gpu_groups] [cpu_groups] [gpu_math] [cpu_math]
 #                            [gpu_algorithms] [cpu_algorithms] [gpu_views] [cpu_views] [gpu_trace] [cpu_trace]
-#                            [gpu_applications] [cpu_applications] [ranks] [gpu_arrays] [cpu_arrays]
-# ROUNDS (default 3) sets the turns, and WORKS limits the kernels. Every figure is kept in BUILD_FOLDER/bench/results.tsv.
+#                            [gpu_applications] [cpu_applications] [ranks] [gpu_arrays] [cpu_arrays] [gpu_linalg]
+#                            [cpu_linalg] [scale]
+# ROUNDS (default 3) sets the turns, and WORKS limits the kernels. BUILD_FOLDER/bench/results.tsv gets a line for each
+# figure: machine, section, who, work, unit, figure.
 set -euo pipefail
 here=$(cd "$(dirname "$0")" && pwd)
 build=$(cd "$1" && pwd)
@@ -15,10 +17,21 @@ read -ra works <<<"${WORKS:-}"
 has() { command -v "$1" >/dev/null; }
 note() { echo "$*" >&2; }
 
-# record SECTION WHO COMMAND...
+# device_named ID: its name, with a CPU's cores.
+device_named() {
+    "$build/bin/heddle" devices | awk -v id="$1" '$1 == id {
+        cores = id ~ /^cpu/ ? $3 " cores of " : ""
+        sub(/.* [GM]iB +/, ""); gsub(/\((R|TM)\)/, ""); print cores $0 }'
+}
+declare -A machines=([cpu]=$(device_named cpu:0) [gpu]=$(device_named cuda:0))
+
+# record SECTION WHO COMMAND...: the command prints lines of work, figure and unit.
 record() {
+    local machine=${machines[cpu]}
+    [[ $1 != gpu* ]] || machine=${machines[gpu]}
     note "  $1: $2"
-    "${@:3}" | sed "s/^/$1\t$2\t/" >>"$results"
+    "${@:3}" | awk -F '\t' -v OFS='\t' -v machine="$machine" -v section="$1" -v who="$2" \
+        '{ print machine, section, who, $1, $3, $2 }' >>"$results"
 }
 
 in_turns() { for ((round = 0; round < ${ROUNDS:-3}; round++)); do "$@"; done; }
@@ -30,7 +43,7 @@ gpu_turn() {
     record gpu by_hand "$out/with_cuda_by_hand" 28 copy_float copy_byte
 }
 
-has_gpu() { "$build/bin/heddle" devices | grep -q '^cuda:' || ! note "No NVIDIA GPU: its rows are left out."; }
+has_gpu() { [[ -n ${machines[gpu]} ]] || ! note "No NVIDIA GPU: its rows are left out."; }
 
 bench_gpu() {
     has_gpu || return 0
@@ -43,18 +56,20 @@ bench_gpu() {
 
 cpu_level() { "$build/bin/heddle" devices | awk '$1 == "cpu:0" { print $2 }'; }
 
-# clang_peer NAME SOURCE HARNESS. A pack has clang's builds ready, for a machine without clang.
-clang_peer() {
-    if has clang-22; then
-        clang-22 -O3 -march=native -fopenmp "$here/$2" "$here/peers/host_memory.c" "$out/$3" -lm -o "$out/$1"
-        echo "$out/$1"
-        return
-    fi
+# packed_peer NAME: a pack has clang's builds ready, for a machine without clang.
+packed_peer() {
     local processor
     for processor in $(gcc -march=native -Q --help=target | awk '$1 == "-march=" { print $2 }') $(cpu_level); do
         [[ -x $out/$1_$processor ]] && echo "$out/$1_$processor" && return
     done
     return 0
+}
+
+# clang_peer NAME SOURCE HARNESS
+clang_peer() {
+    has clang-22 || { packed_peer "$1" && return; }
+    clang-22 -O3 -march=native -fopenmp "$here/$2" "$here/peers/host_memory.c" "$out/$3" -lm -o "$out/$1"
+    echo "$out/$1"
 }
 
 cpu_turn() {
@@ -250,12 +265,16 @@ rate() { "${@:2}" </dev/null | awk -v work="$1" '$2 ~ /\/s$/ { print work "\t" $
 
 # applications_turn SECTION "TWIN..." "NAME ARGUMENT..."...
 applications_turn() {
-    local job words twin
+    local job words twin program
     for job in "${@:3}"; do
         read -ra words <<<"$job"
         [[ -z ${WORKS:-} || " $WORKS " == *" ${words[0]} "* ]] || continue
         record "$1" heddle rate "${words[0]}" "$build/examples/${words[0]}" "${words[@]:1}"
-        for twin in $2; do OMP_PROC_BIND=true record "$1" "$twin" rate "${words[0]}" "$out/${words[0]}_$twin" "${words[@]:1}"; done
+        for twin in $2; do
+            program=$out/${words[0]}_$twin
+            [[ -x $program ]] || program=$(packed_peer "${words[0]}_$twin")
+            [[ -z $program ]] || OMP_PROC_BIND=true record "$1" "$twin" rate "${words[0]}" "$program" "${words[@]:1}"
+        done
     done
 }
 
@@ -281,11 +300,11 @@ openmp_twins() {
 }
 
 bench_cpu_applications() {
-    local twins=gcc jobs=("heat3d 256 100" "conjugate_gradients 128" "n_body 64")
+    local jobs=("heat3d 256 100" "conjugate_gradients 128" "n_body 64")
     (($(nproc) <= 4)) || jobs=("heat3d 512 50" "conjugate_gradients 192" "n_body 256")
     openmp_twins gcc gcc
-    if has clang-22; then openmp_twins clang clang-22 && twins+=" clang"; fi
-    HEDDLE_DEVICE=cpu in_turns applications_turn cpu_applications "$twins" "${jobs[@]}"
+    ! has clang-22 || openmp_twins clang clang-22
+    HEDDLE_DEVICE=cpu in_turns applications_turn cpu_applications "gcc clang" "${jobs[@]}"
 }
 
 # Each rank has one thread and a cube of 256^3 cells.
@@ -329,8 +348,11 @@ linalg_turn() {
 bench_cpu_linalg() { HEDDLE_DEVICE=cpu in_turns linalg_turn cpu_linalg 2048 numpy; }
 bench_gpu_linalg() { ! has_gpu || HEDDLE_DEVICE=cuda in_turns linalg_turn gpu_linalg 4096 cupy; }
 
+# One turn, since it takes minutes.
+bench_scale() { [[ ! -x $build/bin/heddle-cc ]] || HEDDLE_DEVICE=cpu record scale heddle "$here/scale.sh" "$build"; }
+
 sections=(gpu cpu opencl tools gpu_groups cpu_groups gpu_math cpu_math gpu_algorithms cpu_algorithms gpu_views cpu_views
-    gpu_trace cpu_trace gpu_applications cpu_applications ranks gpu_arrays cpu_arrays gpu_linalg cpu_linalg)
+    gpu_trace cpu_trace gpu_applications cpu_applications ranks gpu_arrays cpu_arrays gpu_linalg cpu_linalg scale)
 (($#)) || set -- "${sections[@]}"
 for section in "$@"; do
     [[ " ${sections[*]} " == *" $section "* ]] || { note "unknown section '$section'; the sections are ${sections[*]}" && exit 2; }
@@ -341,6 +363,4 @@ gcc -O2 -c "$here/groups/harness.c" -o "$out/groups_harness.o"
 gcc -O2 -c "$here/math/harness.c" -o "$out/math_harness.o"
 gcc -O2 -fopenmp -c "$here/algorithms/harness.c" -o "$out/algorithms_harness.o"
 for section in "$@"; do "bench_$section"; done
-"$build/bin/heddle" devices
-echo
-awk -f "$here/report.awk" "$results" "$here/targets.txt"
+python3 -B "$here/report.py" "$results"

@@ -9,6 +9,16 @@ set(without_target_variables "${CMAKE_COMMAND}" -E env --unset=HEDDLE_TARGET_CUD
 # With DWARF 5, clang warns of its own assembly when it keeps that of a file without kernels.
 set(keep_ir_for_stand_in --save-temps=obj -gdwarf-4)
 
+# The stand-in's IR comes along.
+function(borrow_object object)
+    string(REPLACE "${PROJECT_BINARY_DIR}" "${HEDDLE_KERNELS_FROM}" original "${object}")
+    string(REGEX REPLACE "\\.o$" .sm_50.optimized.ll files "${original}")
+    file(GLOB files "${files}")
+    get_filename_component(folder "${object}" DIRECTORY)
+    add_custom_command(OUTPUT "${object}" DEPENDS "${original}" heddle_toolchain heddle-cc heddle-lower VERBATIM
+                       COMMAND "${CMAKE_COMMAND}" -E copy ${files} "${original}" "${folder}")
+endfunction()
+
 # kernel_objects(VARIABLE SOURCES file... [FLAGS flag...] [LAUNCHER word...]): objects for add_executable, in a
 # folder named VARIABLE.
 function(kernel_objects variable)
@@ -19,13 +29,17 @@ function(kernel_objects variable)
         get_filename_component(source "${source}" ABSOLUTE)
         get_filename_component(name "${source}" NAME_WE)
         set(object "${CMAKE_CURRENT_BINARY_DIR}/${variable}.objects/${name}.o")
+        list(APPEND objects "${object}")
+        if(HEDDLE_KERNELS_FROM)
+            borrow_object("${object}")
+            continue()
+        endif()
         depend_through(on_headers "${object}.d")
         add_custom_command(OUTPUT "${object}" ${on_headers} VERBATIM
                            DEPENDS "${source}" heddle_toolchain heddle-cc heddle-lower
                                    "${PROJECT_BINARY_DIR}/lib/heddle/device.bc"
                            COMMAND ${without_target_variables} ${arg_LAUNCHER} "${HEDDLE_CC}" -O2 -g -fPIC
                                    ${heddle_flags} ${arg_FLAGS} -MD -MF "${object}.d" -c "${source}" -o "${object}")
-        list(APPEND objects "${object}")
     endforeach()
     set(${variable} ${objects} PARENT_SCOPE)
 endfunction()

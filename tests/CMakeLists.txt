@@ -61,8 +61,3 @@ add_custom_command(OUTPUT "${stand_in_kernels}" VERBATIM
 add_custom_target(stand_in_kernels ALL DEPENDS "${stand_in_kernels}")
 
 include(register.cmake)
-
-# Sanitizers would see little of the math library, and it takes long to build.
-if(NOT HEDDLE_SANITIZE)
-    add_subdirectory(math)
-endif()

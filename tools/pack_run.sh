@@ -1,6 +1,6 @@
 #!/usr/bin/env bash
 # The entry point of a pack.
-# usage: run test [DEVICE...]    the conformance suite, the algorithms, the checks, traces, MPI, the applications, the random kernels
+# usage: run test [DEVICE...]    the conformance suite, the algorithms, the checks, stress, traces, MPI, the applications, the random kernels
 #                                and the process tests (default: every device)
 #        run math [DEVICE...]    the math library gives the bits that it gave where it was packed (default: every device)
 #        run sweep DEVICE [STRIDE] [FUNCTION...]  the math library's worst errors, for every float or every STRIDE-th
@@ -39,6 +39,7 @@ run_test() {
         "$BUILD/tests/differential" || failed=1
         SCENARIOS_TARGET=$([[ $device == cuda* ]] && echo sm_50 || echo everywhere) bash "$BUILD/tests/runtime/lifetime.sh" || failed=1
         bash "$BUILD/tests/checked/devices.sh" || failed=1
+        SHARE=${SHARE:-10} bash "$BUILD/tests/stress/devices.sh" || failed=1
         bash "$BUILD/tests/trace/devices.sh" || failed=1
         if command -v mpirun >/dev/null; then
             bash "$BUILD/tests/mpi/devices.sh" || failed=1

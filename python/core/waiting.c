@@ -7,7 +7,8 @@
 #include <semaphore.h>
 #include <stdatomic.h>
 
-enum { SPIN_NS = 1000000, SIGNAL_NS = 50000000, SECOND_NS = 1000000000 };
+// Handing over costs some 80 us. A GPU's driver would spin too, while a CPU's needs the core for the work.
+enum { SIGNAL_NS = 50000000, GPU_SPIN_NS = SIGNAL_NS, CPU_SPIN_NS = 1000000, SECOND_NS = 1000000000 };
 
 // It is both threads', since after Ctrl-C the other goes on alone.
 typedef struct {
@@ -31,9 +32,9 @@ static void *await_event(void *given) {
     return NULL;
 }
 
-static bool happens_soon(hd_event *event) {
+static bool happens_within(int64_t spin_ns, hd_event *event) {
     for (int64_t start = hd_now_ns(); hd_library_is_pending_(event);)
-        if (hd_now_ns() - start > SPIN_NS) return false;
+        if (hd_now_ns() - start > spin_ns) return false;
     return true;
 }
 
@@ -43,8 +44,8 @@ static bool happens_before_next_check(watch *of) {
 }
 
 // Takes the event. Where there is no thread to be had, this returns at once, and the caller's own wait blocks.
-static bool is_interrupted_before(hd_event *event) {
-    watch *of = WITHOUT_GIL(happens_soon(event)) ? NULL : malloc(sizeof *of);
+static bool is_interrupted_before(hd_event *event, int64_t spin_ns) {
+    watch *of = WITHOUT_GIL(happens_within(spin_ns, event)) ? NULL : malloc(sizeof *of);
     if (!of) {
         hd_event_destroy(event);
         return false;
@@ -66,7 +67,8 @@ static bool is_interrupted_before(hd_event *event) {
 bool await_queue(hd_queue *queue) {
     hd_event *event = NULL;
     // A failure to record is the queue's error, which the wait gives.
-    if (!is_cpu(queue) && WITHOUT_GIL(hd_event_record(queue, &event)) == HD_OK && is_interrupted_before(event))
+    if (!is_cpu(queue) && WITHOUT_GIL(hd_event_record(queue, &event)) == HD_OK &&
+        is_interrupted_before(event, hd_queue_device(queue)->is_gpu ? GPU_SPIN_NS : CPU_SPIN_NS))
         return false;
     return check_status(WITHOUT_GIL(hd_wait(queue)));
 }

@@ -81,8 +81,9 @@ def solve(x1: Array, x2: Array, /) -> Array:
     b = b[:, None] if b.ndim == 1 else b
     if b.shape[-2:-1] != a.shape[-1:]:
         raise ValueError(f"solve cannot take the shapes {x1.shape} and {x2.shape}: they need as many rows")
-    dtype, batch = result_type(a, b), broadcast_shapes(a.shape[:-2], b.shape[:-2])
-    a, b = (broadcast_to(astype(each, dtype, copy=False), batch + each.shape[-2:]) for each in (a, b))
+    if a.dtype is not b.dtype or a.shape[:-2] != b.shape[:-2]:
+        dtype, batch = result_type(a, b), broadcast_shapes(a.shape[:-2], b.shape[:-2])
+        a, b = (broadcast_to(astype(each, dtype, copy=False), batch + each.shape[-2:]) for each in (a, b))
     solution = _factor(_SOLVE, a, 0, b)[0] if b.size else b.copy()
     return solution[..., 0] if x2.ndim == 1 else solution
 

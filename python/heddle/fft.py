@@ -11,7 +11,7 @@ import operator
 from collections.abc import Sequence
 
 from . import _core, _dtypes
-from ._arguments import Integers, axes_or_all, check_array, check_axes, choose, integers
+from ._arguments import Integers, axes_or_all, check_array, check_axes, check_axis, choose, integers
 from ._core import Array
 from ._creation import arange, as_inexact, astype
 from ._devices import DeviceLike
@@ -50,15 +50,26 @@ def _one_length(n: int | None) -> list[int] | None:
     return None if n is None else [n]
 
 
+def _line_plan(x: Array, n: int | None, axis: int, ends_real: bool = False) -> _Plan:
+    """`_plan` for one axis. A GPU would idle during all of that one's checks."""
+    axis = check_axis(axis, check_array(x).ndim)
+    if n is None and not ends_real and x.shape[axis]:
+        return [(axis, x.shape[axis])]
+    return _plan(x, _one_length(n), axis, ends_real)
+
+
 def _scale(plan: _Plan, norm: str | None, is_inverse: bool) -> float:
-    size = math.prod(length for _, length in plan)
     choice = 0 if norm is None else choose("norm", norm, ("backward", "forward", "ortho"))
-    return 1 / math.sqrt(size) if choice == 2 else 1 / size if choice != is_inverse else 1
+    if choice == is_inverse:
+        return 1
+    size = math.prod(length for _, length in plan)
+    return 1 / math.sqrt(size) if choice == 2 else 1 / size
 
 
 def _complex(kind: int, x: Array, plan: _Plan, scale: float) -> Array:
-    x = as_inexact(x)
-    x = astype(x, result_type(x, 1j), copy=False)
+    if x.dtype.kind != "c":
+        x = as_inexact(x)
+        x = astype(x, result_type(x, 1j), copy=False)
     if not plan:
         return x
     axes, lengths = zip(*sorted(plan), strict=True)
@@ -89,12 +100,12 @@ def _to_real(x: Array, plan: _Plan, scale: float) -> Array:
 
 def fft(x: Array, /, *, n: int | None = None, axis: int = -1, norm: str = "backward") -> Array:
     """The discrete Fourier transform along an axis."""
-    return fftn(x, s=_one_length(n), axes=[axis], norm=norm)
+    return _both_complex(_FORWARD, x, _line_plan(x, n, axis), norm)
 
 
 def ifft(x: Array, /, *, n: int | None = None, axis: int = -1, norm: str = "backward") -> Array:
     """The inverse of `fft`."""
-    return ifftn(x, s=_one_length(n), axes=[axis], norm=norm)
+    return _both_complex(_INVERSE, x, _line_plan(x, n, axis), norm)
 
 
 def fftn(
@@ -113,12 +124,14 @@ def ifftn(
 
 def rfft(x: Array, /, *, n: int | None = None, axis: int = -1, norm: str = "backward") -> Array:
     """The first `n // 2 + 1` results of the `fft` of real numbers. The others are their conjugates."""
-    return rfftn(x, s=_one_length(n), axes=[axis], norm=norm)
+    plan = _line_plan(x, n, axis)
+    return _from_real(x, plan, _scale(plan, norm, False))
 
 
 def irfft(x: Array, /, *, n: int | None = None, axis: int = -1, norm: str = "backward") -> Array:
     """The inverse of `rfft`. `n` is the result's length, which is even unless given."""
-    return irfftn(x, s=_one_length(n), axes=[axis], norm=norm)
+    plan = _line_plan(x, n, axis, ends_real=True)
+    return _to_real(x, plan, _scale(plan, norm, True))
 
 
 def rfftn(
@@ -139,13 +152,13 @@ def irfftn(
 
 def hfft(x: Array, /, *, n: int | None = None, axis: int = -1, norm: str = "backward") -> Array:
     """The real `fft` of a Hermitian signal, of which `x` is the first half. `n` is the result's length."""
-    plan = _plan(x, _one_length(n), axis, ends_real=True)
+    plan = _line_plan(x, n, axis, ends_real=True)
     return _to_real(_core.conj(as_inexact(x)), plan, _scale(plan, norm, False))
 
 
 def ihfft(x: Array, /, *, n: int | None = None, axis: int = -1, norm: str = "backward") -> Array:
     """The inverse of `hfft`."""
-    plan = _plan(x, _one_length(n), axis)
+    plan = _line_plan(x, n, axis)
     return _core.conj(_from_real(x, plan, _scale(plan, norm, True)))
 
 

@@ -11,12 +11,6 @@ static bool fills_device(const hd_array *x, const fold_job *job, uint64_t lanes)
            (uint64_t)job->outer * hd_divide_up((uint64_t)job->inner, CPU_COLUMNS) >= units * CPU_ITEMS_PER_THREAD;
 }
 
-static bool launch(void (*kernel)(fold_job), fold_job job, const hd_array *out) {
-    job.out = out->data;
-    hd_shape range = hd_fold_range(out, &job);
-    return hd_went_well(out->queue, hd_launch(out->queue, range, kernel, job));
-}
-
 // The items of the sub-group that is to take each chunk, or 0 if single items are.
 static size_t count_row_lanes(fold_kind kind, const fold_job *job, const hd_array *out) {
     void (*kernel)(fold_job) = hd_fold_tables[out->dtype]->scan_rows;
@@ -42,10 +36,10 @@ static void cut(fold_job *job, const hd_array *out, size_t lanes) {
 
 static bool scan_chunks(fold_kind kind, fold_job job, const hd_array *out, size_t lanes) {
     const fold_table *table = hd_fold_tables[out->dtype];
-    if (!lanes) return launch(table->scans[kind], job, out);
     job.out = out->data;
-    hd_shape groups = hd_grid(hd_range(1, (size_t)job.chunks, (size_t)job.outer), hd_range(lanes));
-    return hd_went_well(out->queue, hd_launch(out->queue, groups, table->scan_rows, job));
+    hd_shape range =
+        lanes ? hd_grid(hd_range(1, (size_t)job.chunks, (size_t)job.outer), hd_range(lanes)) : hd_fold_range(out, &job);
+    return hd_went_well(out->queue, hd_launch(out->queue, range, lanes ? table->scan_rows : table->scans[kind], job));
 }
 
 // `out` may be the input.

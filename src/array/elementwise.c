@@ -29,10 +29,12 @@ static hd_operation bitwise_twin(hd_operation operation) {
 
 // NULL if there are none.
 static const map_kernels *find_kernels(hd_operation operation, hd_dtype dtype) {
-    static const map_table *const families[][DTYPE_COUNT] = {{HD_FOR_DTYPES(HD_TABLE_OF, hd_arithmetic_)},
-                                                             {HD_FOR_DTYPES(HD_TABLE_OF, hd_logic_)},
-                                                             {HD_FOR_DTYPES(HD_TABLE_OF, hd_unary_)},
-                                                             {HD_FOR_INEXACT_DTYPES(HD_TABLE_OF, hd_math_)}};
+    static const map_table *const families[][DTYPE_COUNT] = {
+        {[HD_BOOL] = &hd_sums_bool8, HD_FOR_SIGNED_DTYPES(HD_TABLE_OF, hd_sums_)},
+        {HD_FOR_DTYPES(HD_TABLE_OF, hd_quotients_)},
+        {HD_FOR_DTYPES(HD_TABLE_OF, hd_logic_)},
+        {HD_FOR_DTYPES(HD_TABLE_OF, hd_unary_)},
+        {HD_FOR_INEXACT_DTYPES(HD_TABLE_OF, hd_math_)}};
     if (has_rule(operation, IGNORES_SIGN) && hd_dtype_kind(dtype) == KIND_UNSIGNED)
         dtype = hd_dtype_of(KIND_SIGNED, hd_dtype_bytes(dtype));
     operation = bitwise_twin(operation);

@@ -1,4 +1,4 @@
-// Factorisations: by cuSOLVER where the matrices are, or else by LAPACK on the host.
+// Factorisations: by cuSOLVER where the matrices are, or else by LAPACK on the host. Small systems have a kernel.
 #include "array/libraries/libraries.h"
 
 #include <pthread.h>
@@ -93,9 +93,28 @@ static outcome factor_at(home at, const solver *by, factoring kind, const hd_arr
     return went == DONE && !give_results(kind, &job, hd_home_of(a), out) ? FAILED : went;
 }
 
+static matrix_batch batch_of(const hd_array *x) {
+    return (matrix_batch){x->data, x->strides[0], x->strides[1], x->strides[2]};
+}
+
+// The libraries would spend more on copies and calls than on such a system.
+static bool solve_small(home at, const hd_array *a, const hd_array *b, factor_results *out) {
+    static const system_table *const tables[DTYPE_COUNT] = {HD_FOR_INEXACT_DTYPES(HD_TABLE_OF, hd_systems_)};
+    hd_array *x = hd_empty_as(at, a->dtype, 3, b->shape, NULL);
+    if (!x) return false;
+    system_job job = {x->data, batch_of(a), batch_of(b), (int)b->shape[1], (int)b->shape[2]};
+    int64_t singular = 0;
+    hd_status status = hd_launch(at.queue, hd_range((size_t)a->shape[0]), tables[a->dtype]->solve, job, &singular);
+    out->results[0] = hd_result_if(x, hd_finished_well(at.queue, status));
+    out->failed = singular < a->shape[0] ? singular : -1;
+    return out->results[0];
+}
+
 static bool factor(factoring kind, const hd_array *a, const hd_array *b, int64_t width, factor_results *out) {
     home at;
     if (!hd_common_home((const hd_array *[]){a, b}, b ? 2 : 1, &at)) return false;
+    if (kind == FACTOR_SOLVE && b && b->shape[1] <= SMALL_SYSTEM && b->shape[2] <= SMALL_SYSTEM)
+        return solve_small(at, a, b, out);
     outcome went = hd_cusolver_for(at.queue) ? factor_at(at, &hd_cusolver, kind, a, b, width, out) : DECLINED;
     if (went != DECLINED) return went == DONE;
     solver lapack;

@@ -123,7 +123,7 @@ static void trim(hd_queue *queue) {
     hd_spares_release(queue);
     hd_scratch_release(queue);
     pthread_mutex_unlock(&queue->order);
-    hd_queues_release_scratch(queue->device);
+    hd_queues_release_idle_memory(queue->device);
     hd_pool_release_unused(queue->device);
 }
 

@@ -156,7 +156,11 @@ void hd_pool_give(hd_block *block) {
 
 hd_status hd_pool_give_after(hd_block *block, void *stream) {
     hd_device *device = block->device;
-    TRY(device->backend->event_record(device, stream, false, &block->fence));
+    if (device->backend->event_record(device, stream, false, &block->fence) != HD_OK) {
+        hd_status status = device->backend->stream_wait(device, stream);
+        hd_pool_give(block);
+        return status;
+    }
 
     hd_blocks_lock();
     join(&pools[device->slot].fenced, block);
@@ -224,7 +228,7 @@ static hd_status allocate(hd_device *device, hd_space space, size_t capacity, vo
     hd_save_error(&earlier);
     hd_status status = device->backend->allocate(device, space, capacity, memory);
     if (status != HD_ERROR_MEMORY) return status;
-    hd_queues_release_scratch(device);
+    hd_queues_release_idle_memory(device);
     hd_restore_error(HD_OK, &earlier);
     hd_pool_release_unused(device);
     return device->backend->allocate(device, space, capacity, memory);

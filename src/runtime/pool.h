@@ -17,7 +17,7 @@ bool hd_pool_suits(const hd_block *block, size_t bytes);
 // Takes back a block, marked as freed, that no work uses any more.
 void hd_pool_give(hd_block *block);
 
-// Likewise, but for work that is on `stream` now. On failure the block is never reused.
+// Likewise, but for work that is on `stream` now. Where no event can be had, it waits for that work.
 hd_status hd_pool_give_after(hd_block *block, void *stream);
 
 // Waits for the freed blocks' work, and returns them all to the system.

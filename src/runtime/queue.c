@@ -231,7 +231,7 @@ static bool lock_if_it_has_idle_memory(hd_queue *queue) {
     return false;
 }
 
-void hd_queues_release_scratch(const hd_device *device) {
+void hd_queues_release_idle_memory(const hd_device *device) {
     for (;;) {
         hd_queues_lock();
         hd_queue *queue = LIST_FIRST(&queues);

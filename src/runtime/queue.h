@@ -77,7 +77,7 @@ void hd_queues_show_messages(void);
 
 // Gives the pool the spares of the device's queues, and the scratch memory of those that are not in the middle of a
 // call.
-void hd_queues_release_scratch(const hd_device *device);
+void hd_queues_release_idle_memory(const hd_device *device);
 
 bool hd_device_has_queues(const hd_device *device);
 

@@ -11,11 +11,11 @@ register_script(algorithm_library algorithm/library.sh compiler "")
 
 if(algorithm_targets MATCHES sm_50)
     list(TRANSFORM sources REPLACE ".*/(.+)\\.c" "${here}/algorithms.objects/\\1.o")
-    set(modules ${sources} ${algorithm_objects})
+    set(modules ${sources} ${algorithm_objects} "${here}/stresses.objects/kernels.o")
     list(TRANSFORM modules REPLACE "\\.o$" ".sm_50.optimized.ll")
     set(kernels "${here}/stand_in/algorithms.so")
     add_custom_command(OUTPUT "${kernels}" VERBATIM
-                       DEPENDS algorithms heddle_algorithm stand_in cuda/host_build.sh cuda/host_build.awk
+                       DEPENDS algorithms stresses heddle_algorithm stand_in cuda/host_build.sh cuda/host_build.awk
                        COMMAND "${CMAKE_CURRENT_SOURCE_DIR}/cuda/host_build.sh" "${HEDDLE_CLANG}" "${kernels}" ${modules})
     add_custom_target(stand_in_algorithms ALL DEPENDS "${kernels}")
     # The GPU must take the image that was built for the host.

@@ -11,7 +11,7 @@ from heddle import linalg
 
 inexact = pytest.mark.parametrize("dtype", FLOATS + COMPLEX)
 batches = shapes(0, 2)
-sides = st.sampled_from([3, 0, 1, 2, 5, 8, 35])
+sides = st.sampled_from([3, 0, 1, 2, 5, 8, 9, 35])
 
 
 def adjoint(a):
@@ -180,13 +180,14 @@ def test_diagonals_and_small_products(random, shape, offset):
 
 
 @inexact
-def test_a_bad_matrix_is_named(dtype):
-    x = xp.asarray(np.broadcast_to(np.eye(3, dtype=dtype), (2, 3, 3, 3)), copy=True)
-    x[1, 2, 1, 1] = 0
+@pytest.mark.parametrize("side", [3, 9])
+def test_a_bad_matrix_is_named(dtype, side):
+    x = xp.asarray(np.broadcast_to(np.eye(side, dtype=dtype), (3, 3, side, side)), copy=True)
+    x[1:, 2, 1, 1] = 0
     with pytest.raises(linalg.LinAlgError, match=r"matrix at \(1, 2\) is singular"):
         linalg.inv(x)
     with pytest.raises(linalg.LinAlgError, match="the matrix is singular"):
-        linalg.solve(x[1, 2], xp.ones(3))
+        linalg.solve(x[1, 2], xp.ones(side))
     with pytest.raises(linalg.LinAlgError, match=r"matrix at \(1, 2\) is not positive definite"):
         linalg.cholesky(x)
     with pytest.raises(linalg.LinAlgError, match="the matrix is not positive definite"):

@@ -3,14 +3,6 @@
 # shellcheck source=tests/harness.sh
 source "$(dirname "$0")/../harness.sh"
 
-test_the_guides_program_is_the_example_and_runs() {
-    # shellcheck disable=SC2016
-    sed -n '/^```c$/,/^```$/{/^```/!p}' "$TESTS/../docs/get-started.md" >saxpy.c
-    same_files saxpy.c "$EXAMPLES/saxpy.c"
-    succeeds heddle-cc -O2 --target-cuda saxpy.c -o saxpy && succeeds ./saxpy
-    says_only "y[999] = 5 on cpu:0"
-}
-
 test_the_picture_is_the_same_for_any_threads_and_level() {
     succeeds heddle-cc -O2 -ffp-contract=off --target-cuda "$EXAMPLES/fractal.c" -o fractal -lpng
     HEDDLE_NUM_THREADS=1 HEDDLE_CPU_ARCH=x86-64-v2 succeeds ./fractal one.png

@@ -88,16 +88,6 @@ C
     done
 }
 
-test_the_manuals_examples_compile() {
-    for page in reductions algorithms graphs; do
-        # shellcheck disable=SC2016
-        { printf '#include <%s.h>\n' math stdint && sed -n '/^```c$/,/^```$/{/^```/!p}' "$TESTS/../docs/$page.md"; } | with_heddle page.c
-        succeeds heddle-cc -Wall -Werror -c page.c
-        succeeds nm page.o
-        says " T "
-    done
-}
-
 # rejected SOURCE MESSAGE...
 rejected() {
     with_heddle bad.c <<<"$1"

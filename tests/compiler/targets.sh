@@ -165,6 +165,30 @@ test_gpu_threads_move_whole_vectors() {
     done
 }
 
+test_loops_and_branches_run_in_lockstep() {
+    with_heddle flow.c <<'C'
+HD_KERNEL void product(float *c, const float *a, const float *b, int n) {
+    int x = hd_global_id(0), y = hd_global_id(1);
+    float sum = 0;
+    for (int k = 0; k < n; k++) sum += a[y * n + k] * b[k * n + x];
+    c[y * n + x] = sum;
+}
+HD_KERNEL void own_rows(int *sums, const int *a, size_t n) {
+    int sum = 0;
+    for (size_t k = 0; k < n; k++) sum += a[hd_global_id(0) * n + k];
+    sums[hd_global_id(0)] = sum;
+}
+HD_KERNEL void where_odd(char *to, const char *from) {
+    if (from[hd_global_id(0)] & 1) to[hd_global_id(0)] = 1;
+}
+C
+    succeeds heddle-cc --target-cuda --kernel-report -c flow.c
+    says "product for x86-64-v3: vectorised in packs of 16" "where_odd for sm_50 (wide): 16 items per thread"
+    lacks "own_rows for x86-64-v3: vectorised in packs"
+    succeeds objdump --disassemble=product_plain.v4 flow.o
+    grep -q 'vfmadd...ps.*zmm' <<<"$output" || fail "the product's loop is not in vectors"
+}
+
 test_cpu_loops_are_vectorised_for_each_level_whatever_the_flags() {
     for flags in -O0 "-Os -march=x86-64-v4"; do
         # shellcheck disable=SC2086

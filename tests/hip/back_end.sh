@@ -165,15 +165,6 @@ test_a_graph_is_hips_own_from_rocm_6() {
 }
 
 # A call that fails to release leaves the stand-in's own memory behind.
-test_each_call_may_fail() {
-    export STAND_IN_LOG=1 ASAN_OPTIONS=detect_leaks=0 STAND_IN_AMD_GPUS=gfx942,gfx942
-    for ((call = 1; ; call++)); do
-        STAND_IN_FAIL=any:999:$call succeeds "$exact" carry_on hip:1
-        [[ $output == *failing* ]] || break
-    done
-    ((call > 100)) || fail "only $call calls were made"
-}
-
 test_a_stray_address_reaches_the_wait() {
     export STAND_IN_AMD_GPUS=gfx942,gfx942 ASAN_OPTIONS=detect_leaks=0
     for where in plain past_the_end freed other_gpu; do

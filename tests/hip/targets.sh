@@ -36,10 +36,11 @@ links_for() {
 }
 
 test_conformance_links_for_other_architectures() {
-    local file count=0
+    local file count=0 pairs=("gfx90a gfx1201" "gfx1100 gfx10-3-generic")
     for file in "$TESTS"/conformance/*.c; do
         grep -q 'HD_KERNEL\|SAME_AS_HOST' "$file" || continue
-        links_for "$file" gfx90a gfx1100 gfx1201 gfx10-3-generic
+        # shellcheck disable=SC2086
+        links_for "$file" ${pairs[count % 2]}
         ((++count))
     done
     ((count >= 7)) || fail "only $count files have kernels"

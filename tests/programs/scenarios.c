@@ -153,7 +153,7 @@ static void fork_with_graph(void) {
 
 static void fault(void) {
     hd_check(hd_queue_create(&queue, selector));
-    hd_launch(queue, hd_range(COUNT), report_architecture, values); // which is NULL
+    hd_launch(queue, hd_range(1), report_architecture, values); // which is NULL; a sanitizer is slow for each fault
     hd_check(hd_wait(queue));
 }
 

@@ -55,7 +55,7 @@ test_the_tarballs_work_anywhere_and_the_runtime_is_enough_to_run() {
     rm -r whole
     tar -xf packages/*-runtime.tar.gz -C runtime --strip-components=1
     output=$(cd runtime && find . -type f | sort | xargs)
-    says_only "./lib/libheddle.so.0 ./lib/libheddle_algorithm.so.0"
+    says_only "./lib/libheddle.so.0 ./lib/libheddle_algorithm.so.0 ./share/doc/libheddle0/copyright"
     LD_LIBRARY_PATH=$PWD/runtime/lib succeeds ./sorts
     says_only "7 8 9"
 }
@@ -83,10 +83,10 @@ test_libraries_have_sonames_and_export_only_public_names() {
 # This one build also tries the oldest CMake, Make, and conda-forge's LLVM.
 test_a_project_fetches_it_from_a_git_url() {
     needs_tool old_cmake && needs_tool llvm
-    mkdir heddle && cp -r "$root"/{CMakeLists.txt,cmake,docs,include,packaging,src} heddle && cp -r "$EXAMPLES/project" .
+    mkdir heddle && cp -r "$root"/{CMakeLists.txt,LICENSE,cmake,docs,include,packaging,src} heddle && cp -r "$EXAMPLES/project" .
     (cd heddle && git init -q -b main && git add . && git -c user.name=test -c user.email=test@localhost commit -qm Heddle)
-    sed -i "s|^find_package(Heddle.*|include(FetchContent)\nFetchContent_Declare(Heddle GIT_REPOSITORY file://$PWD/heddle GIT_TAG main)\nFetchContent_MakeAvailable(Heddle)|" \
-        project/CMakeLists.txt
+    mkdir blocks && "$TESTS/manual/extract.sh" blocks && sed -i "s|URL|file://$PWD/heddle|" blocks/projects_2.cmake
+    sed -i -e '/^find_package(Heddle/{r blocks/projects_2.cmake' -e 'd}' project/CMakeLists.txt
     local cmake=$TOOLS/old_cmake/bin/cmake llvm
     llvm=$(realpath "$TOOLS/llvm")
     refuses "$cmake" -S project -B build -DHEDDLE_LLVM_CONFIG="$llvm/bin/llvm-config" -DCMAKE_C_FLAGS=-std=c11 -DHEDDLE_TARGET_CUDA=sm80

@@ -1,10 +1,8 @@
-# Other projects' builds, the packages, and the applications. Those projects would lack a sanitizer's flags.
-if(NOT HEDDLE_SANITIZE)
-    register_script(cmake.ninja projects/cmake.sh compiler "")
-    register_script(cmake.oldest_with_make projects/cmake.sh compiler "OLD_CMAKE=1;GENERATOR=Unix Makefiles")
-    register_script(packages projects/packages.sh compiler "")
-    set_tests_properties(packages.a_project_fetches_it_from_a_git_url PROPERTIES TIMEOUT 1800 COST 1000)
-endif()
+# Other projects' builds, the packages, and the applications.
+register_script(cmake.ninja projects/cmake.sh compiler "")
+register_script(cmake.oldest_with_make projects/cmake.sh compiler "OLD_CMAKE=1;GENERATOR=Unix Makefiles")
+register_script(packages projects/packages.sh compiler "")
+set_tests_properties(packages.a_project_fetches_it_from_a_git_url PROPERTIES TIMEOUT 1800 COST 200)
 
 register_script(applications.cpu projects/applications.sh variants HEDDLE_DEVICE=cpu)
 if(algorithm_targets MATCHES gfx942)

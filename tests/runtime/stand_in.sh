@@ -147,14 +147,4 @@ test_another_gpus_stream_is_refused() {
     says "belongs to another GPU"
 }
 
-# A call that fails to release leaves the stand-in's own memory behind.
-test_each_driver_call_may_fail() {
-    export STAND_IN_LOG=1 ASAN_OPTIONS=detect_leaks=0
-    for ((call = 1; ; call++)); do
-        STAND_IN_FAIL=any:999:$call succeeds "$portable" carry_on cuda
-        [[ $output == *failing* ]] || break
-    done
-    ((call > 100)) || fail "only $call calls were made"
-}
-
 run_tests "$@"

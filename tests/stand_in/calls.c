@@ -34,10 +34,33 @@ static int planned_failure(const char *function) {
     return result;
 }
 
+static long live_objects, excused_objects;
+
+static bool is_one_of(const char *function, const char *names) {
+    const char *found = strstr(names, function);
+    return found && found[strlen(function)] == ' ';
+}
+
+// A release counts even if it fails. So may a failure to make the GPU current, which comes before each.
+static void count_objects(const char *function, bool fails) {
+    if (is_one_of(function, "twin_allocate twin_allocate_managed twin_allocate_host twin_pin twin_create_stream "
+                            "twin_create_event twin_create_graph twin_instantiate_graph "))
+        live_objects += !fails;
+    if (is_one_of(function, "twin_release twin_release_host twin_unpin twin_destroy_stream twin_destroy_event "
+                            "twin_destroy_graph twin_destroy_executable "))
+        live_objects--;
+    if (is_one_of(function, "cuCtxPushCurrent hipGetDevice hipSetDevice ")) excused_objects += fails;
+}
+
+__attribute__((destructor)) static void report_objects(void) {
+    if (live_objects > excused_objects) LOG("%ld objects were never released\n", live_objects);
+}
+
 int begin_call(const char *function, bool needs_gpu) {
     pthread_mutex_lock(&lock);
     if (owner != getpid()) return NOT_INITIALIZED;
     int planned = planned_failure(function);
+    count_objects(function, planned);
     return !planned && needs_gpu && current_gpu() == NO_GPU ? INVALID_CONTEXT : planned;
 }
 

@@ -2,7 +2,7 @@
 // off all queued work until something waits for it, so that a missing wait shows every time.
 //
 // STAND_IN_FAIL  "call:result[:n]": that call fails, or only its n-th does. "any" counts all calls
-// STAND_IN_LOG   if set, loads, launches and unloads are written to stderr
+// STAND_IN_LOG   if set, loads, launches, unloads, and at exit the objects that are left, are written to stderr
 #pragma once
 
 #include "runtime/backends/twin/driver.h"

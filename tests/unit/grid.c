@@ -62,6 +62,16 @@ TEST(a_small_launch_has_small_groups_unless_its_item_is_light) {
     }
 }
 
+TEST(a_group_takes_several_rows_unless_some_would_idle) {
+    static const unsigned rows_and_heights[][2] = {{1, 1}, {5, 1}, {8, 4}, {4099, 4}};
+    for (size_t i = 0; i < COUNT_OF(rows_and_heights); i++) {
+        hd_kernel_traits traits = with_lanes(4);
+        hd_grid_plan plan =
+            hd_plan_grid(&large_gpu, &traits, (uint64_t[]){1 << 20, rows_and_heights[i][0], 1}, cuda_limits);
+        assert_int_equal(plan.group[1], rows_and_heights[i][1]);
+    }
+}
+
 TEST(regular_grids_keep_to_the_limits_and_waste_little) {
     for (int round = 0; round < 5000; round++) {
         hd_device device = {.info = {.is_gpu = random_below(2), .compute_units = (unsigned)PICK(1, 16, 512)}};

@@ -9,11 +9,12 @@
 #define HD_FOR_INEXACT_DTYPES(X, ...)                                                                           \
     X(float32, HD_FLOAT32, __VA_ARGS__) X(float64, HD_FLOAT64, __VA_ARGS__) X(complex64, HD_COMPLEX64, __VA_ARGS__) \
     X(complex128, HD_COMPLEX128, __VA_ARGS__)
+#define HD_FOR_SIGNED_DTYPES(X, ...)                                                                            \
+    X(int8, HD_INT8, __VA_ARGS__) X(int16, HD_INT16, __VA_ARGS__) X(int32, HD_INT32, __VA_ARGS__)               \
+    X(int64, HD_INT64, __VA_ARGS__) HD_FOR_INEXACT_DTYPES(X, __VA_ARGS__)
 #define HD_FOR_DTYPES(X, ...)                                                                                   \
-    X(bool8, HD_BOOL, __VA_ARGS__) X(int8, HD_INT8, __VA_ARGS__) X(int16, HD_INT16, __VA_ARGS__)                \
-    X(int32, HD_INT32, __VA_ARGS__) X(int64, HD_INT64, __VA_ARGS__) X(uint8, HD_UINT8, __VA_ARGS__)             \
-    X(uint16, HD_UINT16, __VA_ARGS__) X(uint32, HD_UINT32, __VA_ARGS__) X(uint64, HD_UINT64, __VA_ARGS__)       \
-    HD_FOR_INEXACT_DTYPES(X, __VA_ARGS__)
+    X(bool8, HD_BOOL, __VA_ARGS__) X(uint8, HD_UINT8, __VA_ARGS__) X(uint16, HD_UINT16, __VA_ARGS__)            \
+    X(uint32, HD_UINT32, __VA_ARGS__) X(uint64, HD_UINT64, __VA_ARGS__) HD_FOR_SIGNED_DTYPES(X, __VA_ARGS__)
 // clang-format on
 
 enum { DTYPE_COUNT = HD_COMPLEX128 + 1, OPERATION_COUNT = HD_OP_SUBTRACT + 1 };
@@ -93,6 +94,23 @@ typedef struct {
     void (*product)(product_job);
 } tile_table;
 
+enum { SMALL_SYSTEM = 8 }; // unknowns, and right sides
+
+typedef struct {
+    const void *data;
+    int64_t matrix, row, column; // strides
+} matrix_batch;
+
+typedef struct {
+    void *out; // packed
+    matrix_batch a, b;
+    int unknowns, width;
+} system_job;
+
+typedef struct {
+    void (*solve)(system_job, int64_t *first_singular);
+} system_table;
+
 typedef struct {
     void (*search)(int64_t *out, const void *sorted, int64_t length, const void *values, bool counts_equal);
     void (*sort_short_rows)(void *sorted, int64_t *order, const void *rows); // either result may be NULL
@@ -100,11 +118,12 @@ typedef struct {
     void (*ramp)(void *out, any_element start, any_element step);
 } routine_table;
 
-#define HD_DECLARE_TABLES(name, dtype, ...)                                                        \
-    extern const map_table hd_unary_##name, hd_arithmetic_##name, hd_logic_##name, hd_math_##name; \
-    extern const cast_table hd_casts_##name;                                                       \
-    extern const tile_table hd_tiles_##name;                                                       \
-    extern const fold_table hd_folds_##name;                                                       \
+#define HD_DECLARE_TABLES(name, dtype, ...)                                                                       \
+    extern const map_table hd_unary_##name, hd_sums_##name, hd_quotients_##name, hd_logic_##name, hd_math_##name; \
+    extern const cast_table hd_casts_##name;                                                                      \
+    extern const tile_table hd_tiles_##name;                                                                      \
+    extern const system_table hd_systems_##name;                                                                  \
+    extern const fold_table hd_folds_##name;                                                                      \
     extern const routine_table hd_routines_##name;
 HD_FOR_DTYPES(HD_DECLARE_TABLES, ~)
 

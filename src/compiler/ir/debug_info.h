@@ -13,7 +13,6 @@ LLVMMetadataRef subprogram_around(LLVMMetadataRef scope);
 
 const char *spell_type(LLVMMetadataRef type);
 uint64_t type_bytes(LLVMMetadataRef type);
-bool is_pointer_type(LLVMMetadataRef type);
 
 // Text that is equal for types that are laid out and read alike. It covers what a pointer points to, one level deep.
 const char *describe_layout(LLVMMetadataRef type);

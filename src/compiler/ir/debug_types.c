@@ -66,8 +66,6 @@ uint64_t type_bytes(LLVMMetadataRef type) {
     return type ? (LLVMDITypeGetSizeInBits(type) + 7) / 8 : 0;
 }
 
-bool is_pointer_type(LLVMMetadataRef type) { return tag_of(unqualified(type)) == TAG_POINTER; }
-
 static const char *qualify(const char *qualifier, LLVMMetadataRef base) {
     return tag_of(base) == TAG_POINTER ? format("%s%s", spell_type(base), qualifier)
                                        : format("%s %s", qualifier, spell_type(base));

@@ -50,7 +50,7 @@ static uint32_t part_offset(const reduction *of, unsigned part) {
     return of->value.offset + part * of->value.bytes / 2;
 }
 
-void clear_element(const reduction *of, LLVMValueRef place, start_kind kind) {
+static void clear_element(const reduction *of, LLVMValueRef place, start_kind kind) {
     if (of->operation == HD_OWN_) {
         copy_bytes(place, of->identity, of->element_bytes, of->alignment);
         return;
@@ -168,7 +168,7 @@ void clear_accumulator(const reduction *of, LLVMValueRef place, start_kind kind)
     set_elements(of, place, NULL, kind);
 }
 
-void combine_accumulators(const reduction *of, LLVMValueRef into, LLVMValueRef from) {
+static void combine_accumulators(const reduction *of, LLVMValueRef into, LLVMValueRef from) {
     set_elements(of, into, from, FOR_TOTAL);
 }
 

@@ -6,13 +6,11 @@
 // An item's float sum starts at -0.0, which adding leaves no trace of. A total starts at 0.0, as C's loops do.
 typedef enum { FOR_ITEM, FOR_TOTAL } start_kind;
 
-// These take one element.
-void clear_element(const reduction *of, LLVMValueRef place, start_kind kind);
+// Of one element.
 void combine_elements(const reduction *of, LLVMValueRef into, LLVMValueRef from);
 
 // These take all of them, in a loop if the array is large.
 void clear_accumulator(const reduction *of, LLVMValueRef place, start_kind kind);
-void combine_accumulators(const reduction *of, LLVMValueRef into, LLVMValueRef from);
 void copy_accumulator(const reduction *of, LLVMValueRef to, LLVMValueRef from);
 
 // A slot at the start of the builder's function.

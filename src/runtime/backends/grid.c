@@ -4,8 +4,16 @@
 
 #include <assert.h>
 
-enum { WARP = 32, SMALL_GROUP = 64, MOST_LIGHT_COST = 32, MOST_GROUP_DEPTH = 64, MOST_GRID_ITEMS = 1 << 30 };
+enum {
+    WARP = 32,
+    SMALL_GROUP = 64,
+    ROW_THREADS = 64,
+    MOST_LIGHT_COST = 32,
+    MOST_GROUP_DEPTH = 64,
+    MOST_GRID_ITEMS = 1 << 30
+};
 enum { MOST_CPU_GROUP_ITEMS = 4096, GROUPS_PER_CPU_THREAD = 16, FEW_ITEMS = 1024 };
+enum { MANY_ROWS = 64 }; // so that a last group with idle rows costs little
 
 // Merging items only pays when the device is full anyway, and a row keeps a warp busy.
 static bool is_worth_widening(const hd_device *device, const hd_kernel_traits *traits, const uint64_t size[3]) {
@@ -34,8 +42,11 @@ hd_grid_plan hd_plan_grid(const hd_device *device, const hd_kernel_traits *trait
     bool is_small = row_threads * size[1] * size[2] < (uint64_t)device->info.compute_units * HD_GROUP_THREADS;
     bool is_light = traits->item_cost && traits->item_cost <= MOST_LIGHT_COST;
     unsigned threads = is_small && !is_light ? SMALL_GROUP : HD_GROUP_THREADS;
+
+    // A group of several rows finds a stencil's neighbours in its own cache. With one, the shared cache is the limit.
+    unsigned most_width = size[1] % (threads / ROW_THREADS) == 0 || size[1] >= MANY_ROWS ? ROW_THREADS : threads;
     for (int d = 0; d < 3; d++) {
-        uint64_t wanted = d == 0 ? choose_width(row_threads, threads) : size[d];
+        uint64_t wanted = d == 0 ? choose_width(row_threads, most_width) : size[d];
         plan.group[d] = (unsigned)hd_min(wanted, d == 2 ? hd_min(threads, MOST_GROUP_DEPTH) : threads);
         assert(plan.group[d] > 0 && thread_items > 0);
         threads /= plan.group[d];

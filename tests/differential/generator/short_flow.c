@@ -46,7 +46,8 @@ static void print_branch(unsigned nesting, bool is_in_loop) {
     print_condition();
     printf(") {\n");
     print_block(nesting + 1, is_in_loop);
-    if (one_in(4)) printf("%s;\n", !is_in_loop || one_in(4) ? "return" : one_in(4) ? "break" : "continue");
+    static const char *const exits[] = {"return", "break", "continue", "continue", "continue"};
+    if (one_in(4)) printf("%s;\n", exits[is_in_loop ? below(COUNT_OF(exits)) : 0]);
     printf("}\n");
     if (!one_in(3)) return;
     printf("else {\n");

@@ -82,8 +82,10 @@ static bool find_join(search *in, stage *at) {
             if (!is_among(ends, *each)) APPEND(ends, *each);
             mark(&in->mixed, *each);
         }
-        at->next = ends.items[0];
-        if (ends.count == 1) return true;
+        if (ends.count == 1) {
+            at->next = ends.items[0];
+            return true;
+        }
         LLVMBasicBlockRef *ready = NULL;
         FOR_EACH (each, ends)
             if (LLVMIsABranchInst(LLVMGetBasicBlockTerminator(*each)) && comes_after(taken, *each)) ready = each;

@@ -212,8 +212,8 @@ static hd_status launch(hd_device *device, void *stream, const hd_function *func
     bool streams = function->entries[HD_ENTRY_WIDE].native && outgrows_cache(items, traits->item_bytes);
     kernel_call call = {function->entries[streams ? HD_ENTRY_WIDE : HD_ENTRY_PLAIN].native, block};
     unsigned threads = threads_for_work(device, items, traits->item_cost);
-    uint64_t fourth = items / threads / 4;
-    uint64_t grain = fourth >= ITEM_GRAIN ? ITEM_GRAIN : fourth >= PACK_ITEMS ? PACK_ITEMS : 1;
+    uint64_t fourth = items / threads / 4, grain = fourth >= ITEM_GRAIN ? ITEM_GRAIN : PACK_ITEMS;
+    if (fourth < PACK_ITEMS) grain = 1;
     hd_threads_run(&(hd_job){run_items, &call, items, grain, threads, .is_placed = false});
     return HD_OK;
 }

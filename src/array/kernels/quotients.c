@@ -1,4 +1,4 @@
-// Sums, products, quotients and extremes of two operands.
+// Quotients, powers and extremes of two operands.
 #include "array/kernels/element.h"
 #include "array/kernels/map.h"
 
@@ -31,14 +31,12 @@ INLINE element integer_power(element base, element exponent) {
 
 // clang-format off
 #define EXTREMES(X) X(MAXIMUM, ALSO_SECOND, element, greatest_of(a, b)) X(MINIMUM, ALSO_SECOND, element, least_of(a, b))
-#define SUMS_AND_PRODUCTS(X) X(ADD, ALSO_SECOND, element, plus(a, b)) X(MULTIPLY, ALSO_SECOND, element, times(a, b))
-#define RING(X) SUMS_AND_PRODUCTS(X) X(SUBTRACT, ALSO_EITHER, element, (wrapping)a - (wrapping)b)
 
 #if IS_BOOL
-#define MAPS(X) SUMS_AND_PRODUCTS(X) EXTREMES(X)
+#define MAPS(X) EXTREMES(X)
 #elif IS_SIGNED
 #define MAPS(X)                                                 \
-    RING(X) EXTREMES(X)                                         \
+    EXTREMES(X)                                                 \
     X(FLOOR_DIVIDE, ALSO_SECOND, element, floor_quotient(a, b)) \
     X(POW, BINARY, element, integer_power(a, b))                \
     X(REMAINDER, ALSO_SECOND, element, floor_remainder(a, b))
@@ -50,10 +48,10 @@ INLINE element integer_power(element base, element exponent) {
     X(REMAINDER, ALSO_SECOND, element, b ? a % b : 0)
 #elif IS_FLOAT
 #define MAPS(X) \
-    RING(X) EXTREMES(X) X(COPYSIGN, BINARY, element, MATH(copysign)(a, b)) X(DIVIDE, ALSO_EITHER, element, a / b)
+    EXTREMES(X) X(COPYSIGN, BINARY, element, MATH(copysign)(a, b)) X(DIVIDE, ALSO_EITHER, element, a / b)
 #else
-#define MAPS(X) RING(X) X(DIVIDE, ALSO_SECOND, element, a / b)
+#define MAPS(X) X(DIVIDE, ALSO_SECOND, element, a / b)
 #endif
 // clang-format on
 
-MAP_TABLE(hd_arithmetic_, MAPS);
+MAP_TABLE(hd_quotients_, MAPS);

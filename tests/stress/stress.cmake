@@ -1,0 +1,26 @@
+# Many threads, launches and allocations, and failing drivers. The stand-in's build of its kernels is with the algorithms'.
+kernel_program(stresses SOURCES stress/kernels.c FLAGS ${every_vendor} --target-cuda=sm_90 ${keep_ir_for_stand_in})
+target_sources(stresses PRIVATE stress/main.c stress/work.c)
+target_link_libraries(stresses PRIVATE heddle_algorithm Threads::Threads)
+
+# register_stress(DEVICE SHARE ENVIRONMENT): ./dev stress does all of the work. A sanitizer's own memory is not flat.
+function(register_stress device share environment)
+    set(run bash "${CMAKE_CURRENT_SOURCE_DIR}/stress/devices.sh")
+    list(APPEND environment USUAL_SHARE=${share})
+    register(stress.${device}.threads runtime "${environment}" ${run} test_64_threads_on_shared_and_separate_queues)
+    register(stress.${device}.launches variants "${environment}" ${run} test_ten_million_launches)
+    register(stress.${device}.allocations variants "${environment}" ${run} test_a_million_allocations)
+endfunction()
+
+register_stress(cpu 20 "${on_cpu}")
+if(algorithm_targets MATCHES sm_50)
+    register_stress(stand_in 200 "${algorithms_on_stand_in}")
+    register_script(stress.stand_in stress/failures.sh runtime "${algorithms_on_stand_in}")
+endif()
+if(algorithm_targets MATCHES gfx942)
+    register_stress(hip 200 "${on_hip}")
+    register_script(stress.hip stress/failures.sh runtime "${on_hip};HEDDLE_DEVICE=hip:1;STAND_IN_AMD_GPUS=gfx942,gfx942")
+endif()
+if(algorithm_targets MATCHES spirv)
+    register_stress(pocl 200 "OPENCL_DRIVER=pocl;HEDDLE_DEVICE=opencl")
+endif()
