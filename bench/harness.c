@@ -10,6 +10,7 @@
 
 // Inputs repeat with a prime period, so one period checks the whole output, and no index error goes unseen.
 enum { PERIOD = 1000003, MARGIN = 1 << 16, ROW = 1 << 14, PRIME_ROW = 16381, REPEATS = 21, SMALL = 1024 };
+enum { MOST_CUDA_ROWS = 65535 };
 
 #define REFERENCE(name, type, arrays, dimensions, statement)                                   \
     static void fill_##name(void *memory, size_t count, unsigned seed) {                       \
@@ -155,8 +156,9 @@ int main(int argc, char **argv) {
     for (kernel_id id = 0; id < KERNEL_COUNT; id++) {
         bool has_rows = kernels[id].dimensions == 2;
         size_t items = kernels[id].element == 1 ? count * sizeof(float) : count; // or the start would be 3% of the time
-        measure_bandwidth(id, "", has_rows ? ROW : items, has_rows ? items / ROW : 1);
-        if (has_rows) measure_bandwidth(id, "_prime", PRIME_ROW, prime_below(items / ROW));
+        size_t rows = least(items / ROW, MOST_CUDA_ROWS);
+        measure_bandwidth(id, "", has_rows ? ROW : items, has_rows ? rows : 1);
+        if (has_rows) measure_bandwidth(id, "_prime", PRIME_ROW, prime_below(rows));
     }
     measure_bandwidth(KERNEL_copy_float, "_prime", prime_below(count), 1);
     measure_latency("launch", launch_only, 2000);

@@ -214,7 +214,7 @@ test_launches_are_split_at_the_grid_limits() {
     splits 0 $(((1 << 35) + 1)) 1 1
     splits 1 1 $(((1 << 32) + 1)) 1
     splits 2 1 1 $(((1 << 24) + 1))
-    splits 1 1000 65537 1
+    splits 1 1000 $((4 * 65536 + 1)) 1 # a group has four rows
 }
 
 test_several_gpus() {
