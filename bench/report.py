@@ -105,10 +105,9 @@ def format_section(results, section):
     """A table for each machine that ran it."""
     tables = []
     for machine in sorted({each.machine for each in results if each.section == section}):
-        turns = min(len(figures_of(each)) for each in results if (each.machine, each.section) == (machine, section))
-        heading = (
-            f"| {machine}, {turns} turn{'s' * (turns > 1)} | Heddle | peer | ratio | target |\n|---|--:|---|--:|---|"
-        )
+        counts = [len(figures_of(each)) for each in results if (each.machine, each.section) == (machine, section)]
+        turns = " to ".join(map(str, sorted({min(counts), max(counts)}))) + (" turns" if max(counts) > 1 else " turn")
+        heading = f"| {machine}, {turns} | Heddle | peer | ratio | target |\n|---|--:|---|--:|---|"
         tables.append("\n".join([heading, *map(format_row, list_rows(results, machine, section))]))
     return "\n\n".join(tables)
 
