@@ -6,8 +6,9 @@
 // Not <ctype.h>: the runtime lives in programs that set their own locale.
 bool hd_normalize_word(const char *text, char *out, size_t capacity) {
     size_t length = 0;
-    for (; *text && length + 1 < capacity; text++) {
+    for (; *text; text++) {
         if (strchr(" \t\r\n", *text)) continue;
+        if (length + 1 == capacity) break;
         out[length++] = (char)(*text >= 'A' && *text <= 'Z' ? *text - 'A' + 'a' : *text);
     }
     out[length] = '\0';

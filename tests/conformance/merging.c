@@ -152,8 +152,15 @@ static void check_shape(const shape *of) {
 SHAPES(DEFINE)
 
 // Here a 32-bit index really wraps inside a pack, and both halves are in bounds.
-HD_KERNEL static void read_across_wrap(const uint8_t *from, uint8_t *to, uint32_t start) {
+HD_KERNEL static void read_across_wrap(const uint8_t *from, uint8_t *to, uint32_t start, size_t rounds) {
+    (void)rounds;
     to[hd_global_id(0)] = from[(uint32_t)(start + hd_global_id(0))];
+}
+
+HD_KERNEL static void loop_across_wrap(const uint8_t *from, uint8_t *to, uint32_t start, size_t rounds) {
+    uint8_t sum = 0;
+    for (size_t k = 0; k < rounds; k++) sum += (from + k)[(uint32_t)(start + hd_global_id(0))];
+    to[hd_global_id(0)] = sum;
 }
 
 TEST(an_index_that_wraps_at_32_bits) {
@@ -162,11 +169,12 @@ TEST(an_index_that_wraps_at_32_bits) {
     const char *pattern = initial_bytes();
     uint8_t *from = hd_alloc(queue, HD_DEVICE, (size_t)1 << 32), *to = allocate_zeros(HD_SHARED, BEFORE + AFTER + 16);
     assert_non_null(from);
-    for (uint32_t shift = 0; shift < 8; shift += 7) {
-        uint32_t start = -(uint32_t)(BEFORE - shift);
+    for (uint32_t turn = 0; turn < 4; turn++) {
+        uint32_t shift = turn % 2 * 7, start = -(uint32_t)(BEFORE - shift);
         hd_copy(queue, from + start, pattern, BEFORE - shift);
         hd_copy(queue, from, pattern + BEFORE - shift, AFTER);
-        hd_launch(queue, hd_range(BEFORE - shift + AFTER), read_across_wrap, from, to + shift, start);
+        hd_launch(queue, hd_range(BEFORE - shift + AFTER), turn < 2 ? read_across_wrap : loop_across_wrap, from,
+                  to + shift, start, 1);
         assert_ok(hd_wait(queue));
         assert_int_equal(memcmp(to + shift, pattern, BEFORE - shift + AFTER), 0);
     }

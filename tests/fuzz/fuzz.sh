@@ -3,10 +3,12 @@
 # shellcheck source=tests/harness.sh
 source "$(dirname "$0")/../harness.sh"
 
+# libFuzzer's own status for a finding would pass for a skip.
 fuzz() {
     local length=(-seed=1 -runs=150000)
     [[ -z ${FUZZ_SECONDS:-} ]] || length=("-max_total_time=$FUZZ_SECONDS")
-    "$PROGRAMS/fuzz_$1" "${length[@]}" -verbosity=0 -print_final_stats=1 -artifact_prefix="$BUILD/" .
+    "$PROGRAMS/fuzz_$1" "${length[@]}" -verbosity=0 -print_final_stats=1 -artifact_prefix="$BUILD/" . ||
+        fail "the $1 fuzzer found a fault"
 }
 
 test_containers() {

@@ -22,6 +22,7 @@ test_selectors_as_people_type_them() {
     selects cuda cuda:0
     selects "CUDA : 1 " cuda:1
     selects " " cuda:0
+    selects "$(printf 'gpu:%059d \r' 1)" cuda:1 # as long as a selector may be
 }
 
 test_the_call_beats_the_variable() {
