@@ -164,7 +164,6 @@ test_a_graph_is_hips_own_from_rocm_6() {
     says_times 7 "launch on GPU"
 }
 
-# A call that fails to release leaves the stand-in's own memory behind.
 test_a_stray_address_reaches_the_wait() {
     export STAND_IN_AMD_GPUS=gfx942,gfx942 ASAN_OPTIONS=detect_leaks=0
     for where in plain past_the_end freed other_gpu; do
