@@ -14,8 +14,14 @@ set(plain_sources copies devices fixture graph_lifetimes memory native queues)
 list(TRANSFORM plain_sources REPLACE ".+" "conformance/\\0.c")
 file(GLOB kernel_sources CONFIGURE_DEPENDS RELATIVE "${CMAKE_CURRENT_SOURCE_DIR}" conformance/*.c)
 list(REMOVE_ITEM kernel_sources ${plain_sources})
+set(cubin_target --target-cuda=sm_90)
+if(HEDDLE_SANITIZE)
+    # These are the compiler's business, and take half of the suite's time.
+    list(REMOVE_ITEM kernel_sources conformance/merging.c)
+    set(cubin_target "")
+endif()
 list(TRANSFORM kernel_sources REPLACE "conformance/(.+)\\.c" "\\1" OUTPUT_VARIABLE kernel_files)
-kernel_program(conformance SOURCES ${kernel_sources} FLAGS ${every_vendor} --target-cuda=sm_90 -ffp-contract=off --save-temps=obj)
+kernel_program(conformance SOURCES ${kernel_sources} FLAGS ${every_vendor} ${cubin_target} -ffp-contract=off --save-temps=obj)
 target_sources(conformance PRIVATE ${plain_sources})
 target_link_libraries(conformance PRIVATE testing Threads::Threads ${CMAKE_DL_LIBS})
 
@@ -53,10 +59,10 @@ stand_in_library(stand_in_without_launch cuda 1 cuda_calls WITHOUT cuLaunchKerne
 list(TRANSFORM kernel_files REPLACE ".+" "conformance.objects/\\0.sm_50.optimized.ll" OUTPUT_VARIABLE gpu_modules)
 set(stand_in_kernels "${CMAKE_CURRENT_BINARY_DIR}/stand_in/kernels.so")
 add_custom_command(OUTPUT "${stand_in_kernels}" VERBATIM
-                   DEPENDS conformance scenarios_sm_50 plugin_2 plugin_3 stand_in cuda/host_build.sh cuda/host_build.awk
+                   DEPENDS conformance scenarios_sm_50 stresses plugin_2 plugin_3 stand_in cuda/host_build.sh cuda/host_build.awk
                    COMMAND "${CMAKE_CURRENT_SOURCE_DIR}/cuda/host_build.sh" "${HEDDLE_CLANG}" "${stand_in_kernels}"
                            ${gpu_modules} scenarios_sm_50.objects/scenarios.sm_50.optimized.ll
-                           unfinished.objects/callers.linked.sm_50.optimized.ll
+                           unfinished.objects/callers.linked.sm_50.optimized.ll stresses.objects/kernels.sm_50.optimized.ll
                            plugin_2.objects/plugin.sm_50.optimized.ll plugin_3.objects/plugin.sm_50.optimized.ll)
 add_custom_target(stand_in_kernels ALL DEPENDS "${stand_in_kernels}")
 

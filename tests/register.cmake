@@ -6,8 +6,8 @@ file(MAKE_DIRECTORY "${PROJECT_BINARY_DIR}/no-opencl-drivers")
 function(register name label environment)
     add_test(NAME ${name} COMMAND ${ARGN})
     if(HEDDLE_SANITIZE)
-        # A failed allocation must give NULL, and a forked child may start threads.
-        list(APPEND environment ASAN_OPTIONS=allocator_may_return_null=1
+        # A failed allocation must give NULL, and a forked child may start threads. PoCL need only compile once.
+        list(APPEND environment ASAN_OPTIONS=allocator_may_return_null=1 POCL_WORK_GROUP_SPECIALIZATION=0
              "TSAN_OPTIONS=allocator_may_return_null=1 halt_on_error=1 die_after_fork=0")
     endif()
     list(APPEND environment "BUILD=${PROJECT_BINARY_DIR}" "CLANG=${HEDDLE_CLANG}"

@@ -134,7 +134,9 @@ test_host_code_may_use_what_a_kernel_may_not() {
         '__float128 x = *p; *p = x + 1;'
     )
     for body in "${bodies[@]}"; do
-        local start=$'#include <x86intrin.h>\nstatic void increment(float *p) {\n'"$body"$'\n}\n'
+        local header=xmmintrin.h # the larger ones take a second to read
+        [[ $body != *rdtsc* ]] || header=x86intrin.h
+        local start="#include <$header>"$'\nstatic void increment(float *p) {\n'"$body"$'\n}\n'
         rejected "${start}HD_KERNEL void k(float *p) { increment(p); }" "bad.c:4:" "bad.c:6:30: note: 'increment' is called here"
         with_heddle fine.c <<EOF
 ${start}HD_KERNEL void k(float *p) { *p = 41; }

@@ -141,7 +141,7 @@ test_a_missing_symbol_costs_only_its_feature() {
     says "lacks hipModuleLaunchKernel; update it"
 
     use_stand_in hip_stand_in_without_optional
-    succeeds "$exact" carry_on hip
+    HEDDLE_DEVICE=hip succeeds "$PROGRAMS/stresses" calls
     says "lacks hipEventElapsedTime" "lacks hipHostRegister" "carried on"
     refuses "$scenarios" wrap_stream_of_first_gpu hip:0
     says "lacks hipGetStreamDeviceId"
@@ -192,7 +192,7 @@ test_memory_without_hmm() {
     export STAND_IN_NO_HMM=1
     succeeds "$exact" launch
     says_only "$ran"
-    succeeds "$exact" carry_on
+    succeeds "$PROGRAMS/stresses" calls
     says "cannot reach host memory at its own address" "carried on"
     succeeds "$scenarios" locate_callers_registered_memory
     says_only "it is plain"

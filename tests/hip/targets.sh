@@ -26,10 +26,10 @@ check_object() {
     says_only ""
 }
 
-# links_for SOURCE TARGET...
+# links_for SOURCE TARGET...: the sanitizer changes only the CPU's code, which is then far quicker to build.
 links_for() {
     local list=${*:2} target
-    succeeds heddle-cc -O2 -D_GNU_SOURCE -ffp-contract=off -I"$TESTS/../src" --target-hip="${list// /,}" -c "$1" -o kernels.o
+    succeeds heddle-cc -O2 -fsanitize=address -D_GNU_SOURCE -ffp-contract=off -I"$TESTS/../src" --target-hip="${list// /,}" -c "$1" -o kernels.o
     succeeds heddle inspect --extract images kernels.o
     for target in "${@:2}"; do check_object "$target" images/*".$target.hsaco"; done
     rm -r images

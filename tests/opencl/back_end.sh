@@ -73,7 +73,7 @@ test_a_device_without_double_runs_the_other_kernels() {
 }
 
 test_memory_that_cannot_be_lent_is_refused() {
-    LAYER_HIDE=system_memory succeeds "$scenarios" carry_on
+    LAYER_HIDE=system_memory succeeds "$PROGRAMS/stresses" calls
     says "cannot reach ordinary memory; use hd_alloc" "carried on"
 }
 
@@ -120,7 +120,7 @@ test_leaving_while_the_driver_compiles() {
 test_each_call_may_fail() {
     for hidden in system_memory usm,system_memory; do
         for ((call = 1; ; call++)); do
-            LAYER_HIDE=$hidden LAYER_FAIL="*:$call" succeeds "$scenarios" carry_on
+            LAYER_HIDE=$hidden LAYER_FAIL="*:$call" succeeds "$PROGRAMS/stresses" calls
             [[ $output == *fails* ]] || break
         done
         ((call > 30)) || fail "only $call calls were made"

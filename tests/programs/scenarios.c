@@ -188,49 +188,6 @@ static void workers(void) {
     launch_on("cpu");
 }
 
-static void carry_on_with_a_graph(void) {
-    int result = 0, *block = hd_alloc(queue, HD_DEVICE, 4 * sizeof *block);
-    hd_queue *other;
-    if (block && hd_queue_create(&other, selector) == HD_OK) {
-        hd_graph *graph = record_steps(block, &result);
-        hd_graph_launch(queue, graph);
-        result = 0;
-        hd_graph_launch(other, graph);
-        EXPECT(hd_wait(other) == HD_OK ? result > 0 : *hd_last_error() != '\0');
-        hd_wait(queue);
-        hd_graph_destroy(graph);
-        hd_queue_destroy(other);
-    }
-    hd_free(queue, block);
-}
-
-// Uses every kind of call, and carries on whatever fails. It is wrong only if it gets a wrong value with no error.
-static void carry_on(void) {
-    static int lent[COUNT];
-    if (hd_queue_create(&queue, selector) != HD_OK) return;
-    for (int space = HD_DEVICE; space <= HD_SHARED; space++) {
-        int seed = 0, result = 0, *block = hd_alloc(queue, (hd_space)space, COUNT * sizeof *block);
-        if (!block) continue;
-        hd_event *event;
-        hd_copy(queue, block, &seed, sizeof seed);
-        hd_launch(queue, hd_range(1), report_architecture, block);
-        hd_event_record(queue, &event);
-        hd_queue_wait_event(queue, event);
-        hd_copy(queue, &result, block, sizeof result);
-        hd_launch(queue, hd_range(1), report_architecture, block);
-        hd_free(queue, block);
-        hd_status status = hd_wait(queue);
-        EXPECT(status == HD_OK ? result > 0 : *hd_last_error() != '\0');
-        double seconds;
-        if (hd_event_elapsed(event, event, &seconds) != HD_OK) puts(hd_last_error());
-        hd_event_destroy(event);
-    }
-    carry_on_with_a_graph();
-    if (hd_register(queue, lent, sizeof lent) != HD_OK || hd_unregister(queue, lent) != HD_OK) puts(hd_last_error());
-    hd_queue_destroy(queue);
-    puts("carried on");
-}
-
 static void wrap_other_stream(void) {
     hd_queue *wrapper;
     hd_native native;
@@ -301,7 +258,6 @@ int main(int argc, char **argv) {
                      SCENARIO(fork_after_use),
                      SCENARIO(fault),
                      SCENARIO(workers),
-                     SCENARIO(carry_on),
                      SCENARIO(wrap_other_stream),
                      SCENARIO(copy_between_devices),
                      SCENARIO(fill_the_device),

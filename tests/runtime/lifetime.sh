@@ -56,7 +56,7 @@ test_a_graph_outlives_its_plugin() {
 }
 
 test_every_call_in_one_program() {
-    succeeds "$scenarios" carry_on
+    succeeds "$PROGRAMS/stresses" calls
     says_only "carried on"
 }
 

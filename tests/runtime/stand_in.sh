@@ -100,7 +100,7 @@ test_a_missing_symbol_costs_only_its_feature() {
     says "lacks cuLaunchKernel; update it"
 
     use_stand_in stand_in_without_optional
-    succeeds "$portable" carry_on cuda
+    HEDDLE_DEVICE=cuda succeeds "$PROGRAMS/stresses" calls
     says "lacks cuEventElapsedTime" "lacks cuMemHostRegister" "carried on"
     STAND_IN_FAIL=cuLaunchKernel:999 refuses "$portable" launch
     says "cuLaunchKernel gave an error (999"

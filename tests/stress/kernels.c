@@ -4,7 +4,7 @@
 
 HD_CONSTANT int offset;
 
-HD_KERNEL void count_up(int *counter) { ++*counter; }
+HD_KERNEL void count_one(int *counter) { ++*counter; }
 
 HD_KERNEL void count_down_from(int *values, int first) {
     assert(first >= 0);

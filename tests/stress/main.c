@@ -1,4 +1,4 @@
-// stresses threads ROUNDS | launches COUNT | allocations COUNT | once: on the device in HEDDLE_DEVICE.
+// stresses threads ROUNDS | launches COUNT | allocations COUNT | once | calls: on the device in HEDDLE_DEVICE.
 #include "kernels.h"
 #include "work.h"
 
@@ -46,7 +46,7 @@ static int run_threads(void) {
 
 static void launch_many(hd_queue *queue, int *counter, long times) {
     for (long i = 1; i <= times; i++) {
-        hd_launch(queue, hd_range(1), count_up, counter);
+        hd_launch(queue, hd_range(1), count_one, counter);
         if (i % LAUNCHES_PER_WAIT == 0) hd_check(hd_wait(queue));
     }
 }
@@ -60,7 +60,7 @@ static void allocate_many(hd_queue *queue, int *counter, long times) {
         hd_free(queue, *block);
         size_t most_bytes = (size_t)16 << rand_r(&seed) % 16, bytes = 1 + (size_t)rand_r(&seed) % most_bytes;
         *block = hd_alloc(queue, (hd_space)(HD_DEVICE + i % 3), bytes);
-        hd_check(*block ? hd_launch(queue, hd_range(1), count_up, counter) : HD_ERROR_MEMORY);
+        hd_check(*block ? hd_launch(queue, hd_range(1), count_one, counter) : HD_ERROR_MEMORY);
         if (i % LIVE_BLOCKS == 0) hd_check(hd_wait(queue));
     }
     for (int i = 0; i < LIVE_BLOCKS; i++) hd_free(queue, live[i]);
@@ -105,11 +105,21 @@ static int run_once(void) {
     return 0;
 }
 
+static int run_calls(void) {
+    hd_queue *queue;
+    if (hd_queue_create(&queue, NULL) != HD_OK) return 0;
+    report_on_each_call(queue);
+    hd_queue_destroy(queue);
+    puts("carried on");
+    return 0;
+}
+
 int main(int argc, char **argv) {
     count = argc > 2 ? strtol(argv[2], NULL, 10) : 0;
     const char *command = argc > 1 ? argv[1] : "";
     if (strcmp(command, "threads") == 0) return run_threads();
     if (strcmp(command, "launches") == 0) return run_laps(launch_many);
     if (strcmp(command, "allocations") == 0) return run_laps(allocate_many);
+    if (strcmp(command, "calls") == 0) return run_calls();
     return strcmp(command, "once") == 0 ? run_once() : 2;
 }

@@ -1,4 +1,4 @@
-# Many threads, launches and allocations, and failing drivers. The stand-in's build of its kernels is with the algorithms'.
+# Many threads, launches and allocations, and failing drivers.
 kernel_program(stresses SOURCES stress/kernels.c FLAGS ${every_vendor} --target-cuda=sm_90 ${keep_ir_for_stand_in})
 target_sources(stresses PRIVATE stress/main.c stress/work.c)
 target_link_libraries(stresses PRIVATE heddle_algorithm Threads::Threads)

@@ -37,11 +37,11 @@ static hd_status use_events(hd_queue *queue, hd_space space, int salt) {
     if (!counter) return HD_ERROR_MEMORY;
     hd_event *event;
     hd_copy(queue, counter, &salt, sizeof salt);
-    hd_launch(queue, hd_range(1), count_up, counter);
+    hd_launch(queue, hd_range(1), count_one, counter);
     hd_event_record(queue, &event);
     hd_queue_wait_event(queue, event);
     hd_copy(queue, &result, counter, sizeof result);
-    hd_launch(queue, hd_range(1), count_up, counter);
+    hd_launch(queue, hd_range(1), count_one, counter);
     hd_free(queue, counter);
     hd_status status = judge(queue, &result, salt + 1, "the counter");
     double seconds;
@@ -50,18 +50,26 @@ static hd_status use_events(hd_queue *queue, hd_space space, int salt) {
     return status;
 }
 
-static hd_status use_a_graph(hd_queue *queue, int *values, int salt) {
-    int result = 0;
+// It is replayed on its own queue, and then on another.
+static hd_status use_a_graph(hd_queue *queue, int salt) {
+    int result = 0, *values = hd_alloc(queue, HD_DEVICE, 2 * sizeof *values);
+    if (!values) return HD_ERROR_MEMORY;
     hd_graph *graph;
     hd_copy(queue, values, &salt, sizeof salt);
     hd_record_begin(queue);
-    hd_launch(queue, hd_range(1), count_up, values);
+    hd_launch(queue, hd_range(1), count_one, values);
     hd_copy(queue, values + 1, values, sizeof *values);
+    hd_copy(queue, &result, values + 1, sizeof result);
     hd_record_end(queue, &graph);
     for (int i = 0; i < 3; i++) hd_graph_launch(queue, graph);
+    hd_queue *other = NULL;
+    hd_status status = judge(queue, &result, salt + 3, "the graph") ?: hd_queue_create(&other, NULL);
+    if (status == HD_OK) hd_graph_launch(other, graph);
     hd_graph_destroy(graph);
-    hd_copy(queue, &result, values + 1, sizeof result);
-    return judge(queue, &result, salt + 3, "the graph");
+    status = status ?: judge(other, &result, salt + 4, "the graph on another queue");
+    hd_queue_destroy(other);
+    hd_free(queue, values);
+    return status;
 }
 
 static hd_status use_lent_memory(hd_queue *queue) {
@@ -70,12 +78,22 @@ static hd_status use_lent_memory(hd_queue *queue) {
     hd_status status = lent ? hd_register(queue, lent, PAGE) : HD_ERROR_MEMORY;
     if (status == HD_OK) {
         *lent = 0;
-        hd_launch(queue, hd_range(1), count_up, lent);
+        hd_launch(queue, hd_range(1), count_one, lent);
         status = judge(queue, lent, 1, "the lent memory");
         status = hd_unregister(queue, lent) ?: status;
     }
     free(lent);
-    return status == HD_ERROR_UNSUPPORTED ? HD_OK : status;
+    return status;
+}
+
+static void report(hd_status status) {
+    if (status != HD_OK) puts(hd_last_error());
+}
+
+void report_on_each_call(hd_queue *queue) {
+    for (hd_space space = HD_DEVICE; space <= HD_SHARED; space++) report(use_events(queue, space, 1));
+    report(use_a_graph(queue, 1));
+    report(use_lent_memory(queue));
 }
 
 hd_status use_everything(hd_queue *queue, int salt, bool may_record) {
@@ -84,8 +102,9 @@ hd_status use_everything(hd_queue *queue, int salt, bool may_record) {
     if (status != HD_OK) return hd_wait(queue) ?: status;
     status = use_kernels(queue, values, salt) ?: use_algorithms(queue, values.data, salt);
     for (hd_space space = HD_DEVICE; space <= HD_SHARED; space++) status = use_events(queue, space, salt) ?: status;
-    if (may_record) status = use_a_graph(queue, values.data, salt) ?: status;
-    status = use_lent_memory(queue) ?: status;
+    if (may_record) status = use_a_graph(queue, salt) ?: status;
+    hd_status lending = use_lent_memory(queue);
+    if (lending != HD_ERROR_UNSUPPORTED) status = lending ?: status;
     hd_view_destroy(queue, &values);
     return hd_wait(queue) ?: status;
 }

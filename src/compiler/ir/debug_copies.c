@@ -18,8 +18,8 @@ static LLVMMetadataRef in_copy(LLVMMetadataRef location, LLVMMetadataRef caller,
 
 // Several functions may share the loop's properties, so these can hold no location.
 static void forget_loop_places(LLVMValueRef branch) {
-    static const char kind[] = "llvm.loop", idle[] = "heddle.no_place";
-    LLVMValueRef loop = LLVMGetMetadata(branch, LLVMGetMDKindIDInContext(ir.context, kind, strlen(kind)));
+    static const char idle[] = "heddle.no_place";
+    LLVMValueRef loop = metadata_of(branch, "llvm.loop");
     LLVMMetadataRef name = LLVMMDStringInContext2(ir.context, idle, strlen(idle));
     for (unsigned i = 1; loop && i < LLVMGetMDNodeNumOperands(loop); i++)
         if (LLVMGetMetadataKind(LLVMValueAsMetadata(LLVMGetOperand(loop, i))) == LLVMDILocationMetadataKind)

@@ -66,8 +66,10 @@ void remove_attribute(LLVMValueRef function, LLVMAttributeIndex place, const cha
 LLVMAttributeRef find_attribute(LLVMValueRef function, LLVMAttributeIndex place, const char *name);
 void set_string_attribute(LLVMValueRef function, const char *key, const char *value);
 void force_inline(LLVMValueRef function);
+unsigned metadata_kind(const char *name);
 LLVMValueRef metadata_of(LLVMValueRef instruction, const char *kind); // or NULL
 void set_metadata(LLVMValueRef instruction, const char *kind, LLVMMetadataRef node);
+void remove_metadata(LLVMValueRef instruction, const char *kind);
 
 LLVMTypeRef integer_type(unsigned bits);
 bool is_pointer(LLVMTypeRef type);

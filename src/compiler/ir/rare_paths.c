@@ -7,8 +7,6 @@
 // The optimiser adds up the odds of the branches that it merges. Those of __builtin_expect, 1 to 2000, do not count.
 enum { MARKED_ODDS = 1 << 24, RARE_ODDS = 1 << 14 };
 
-static unsigned weights_kind(void) { return LLVMGetMDKindIDInContext(ir.context, "prof", strlen("prof")); }
-
 static bool is_two_way(LLVMValueRef terminator) {
     return LLVMIsABranchInst(terminator) && LLVMIsConditional(terminator);
 }
@@ -25,7 +23,7 @@ void mark_rare(LLVMBasicBlockRef block) {
 }
 
 LLVMBasicBlockRef usual_successor(LLVMValueRef terminator) {
-    LLVMValueRef weights = is_two_way(terminator) ? LLVMGetMetadata(terminator, weights_kind()) : NULL;
+    LLVMValueRef weights = is_two_way(terminator) ? metadata_of(terminator, "prof") : NULL;
     if (!weights) return NULL;
     unsigned first = LLVMGetMDNodeNumOperands(weights) - 2;
     for (unsigned i = 0; i < 2; i++)

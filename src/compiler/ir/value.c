@@ -110,13 +110,18 @@ void force_inline(LLVMValueRef function) {
             LLVMRemoveCallSiteEnumAttribute(LLVMGetUser(use), LLVMAttributeFunctionIndex, attribute_kind("noinline"));
 }
 
+unsigned metadata_kind(const char *name) { return LLVMGetMDKindIDInContext(ir.context, name, (unsigned)strlen(name)); }
+
 LLVMValueRef metadata_of(LLVMValueRef instruction, const char *kind) {
-    return LLVMGetMetadata(instruction, LLVMGetMDKindIDInContext(ir.context, kind, (unsigned)strlen(kind)));
+    return LLVMGetMetadata(instruction, metadata_kind(kind));
 }
 
 void set_metadata(LLVMValueRef instruction, const char *kind, LLVMMetadataRef node) {
-    LLVMSetMetadata(instruction, LLVMGetMDKindIDInContext(ir.context, kind, (unsigned)strlen(kind)),
-                    LLVMMetadataAsValue(ir.context, node));
+    LLVMSetMetadata(instruction, metadata_kind(kind), LLVMMetadataAsValue(ir.context, node));
+}
+
+void remove_metadata(LLVMValueRef instruction, const char *kind) {
+    LLVMSetMetadata(instruction, metadata_kind(kind), NULL);
 }
 
 LLVMTypeRef integer_type(unsigned bits) { return LLVMIntTypeInContext(ir.context, bits); }

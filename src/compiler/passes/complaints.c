@@ -127,8 +127,7 @@ void leave_complaint(LLVMValueRef instruction, const char *complaint) {
 }
 
 const char *complaint_about(LLVMValueRef instruction, hd_family_id family) {
-    LLVMValueRef left =
-        LLVMGetMetadata(instruction, LLVMGetMDKindIDInContext(ir.context, COMPLAINT, strlen(COMPLAINT)));
+    LLVMValueRef left = metadata_of(instruction, COMPLAINT);
     unsigned length;
     if (left) return LLVMGetMDString(LLVMGetOperand(left, 0), &length);
     if (complain_of_types(instruction)) return complain_of_types(instruction);

@@ -56,8 +56,7 @@ static LLVMValueRef copy_for_lane(const pack *into, unsigned lane, LLVMValueRef 
     if (into->plan->has_masks && LLVMIsACallInst(copy))
         for (unsigned place = 0; place <= LLVMGetNumArgOperands(copy); place++)
             LLVMRemoveCallSiteEnumAttribute(copy, place, LLVMGetEnumAttributeKindForName("noundef", strlen("noundef")));
-    if (into->plan->has_loops)
-        LLVMSetMetadata(copy, LLVMGetMDKindIDInContext(ir.context, "noalias", strlen("noalias")), NULL);
+    if (into->plan->has_loops) remove_metadata(copy, "noalias");
     return copy;
 }
 

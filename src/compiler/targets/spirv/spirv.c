@@ -124,8 +124,7 @@ static void protect_private_arrays(LLVMValueRef entry) {
     if (!has_array) return;
     LLVMMetadataRef hint[] = {LLVMValueAsMetadata(LLVMGetUndef(LLVMVectorType(ir.i32, 4))),
                               LLVMValueAsMetadata(int32(0))};
-    static const char kind[] = "vec_type_hint";
-    LLVMGlobalSetMetadata(entry, LLVMGetMDKindIDInContext(ir.context, kind, strlen(kind)),
+    LLVMGlobalSetMetadata(entry, metadata_kind("vec_type_hint"),
                           LLVMMDNodeInContext2(ir.context, hint, COUNT_OF(hint)));
 }
 

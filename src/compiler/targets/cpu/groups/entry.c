@@ -7,8 +7,6 @@
 #include "compiler/targets/cpu/groups/item_loops.h"
 #include "compiler/targets/cpu/rows.h"
 
-#include <string.h>
-
 enum { WORKSPACE_PARAMETER = 3 };
 
 typedef struct {
@@ -22,9 +20,8 @@ static void drop_promises(LLVMValueRef item) {
     value_list idle = {0};
     FOR_EACH_INSTRUCTION (each, item) {
         if (is_annotation(each) || (LLVMIsAFenceInst(each) && !is_device_wide(each))) APPEND(idle, each);
-        static const char *const kinds[] = {"alias.scope", "noalias"};
-        for (size_t i = 0; i < COUNT_OF(kinds); i++)
-            LLVMSetMetadata(each, LLVMGetMDKindIDInContext(ir.context, kinds[i], (unsigned)strlen(kinds[i])), NULL);
+        remove_metadata(each, "alias.scope");
+        remove_metadata(each, "noalias");
     }
     FOR_EACH (each, idle) LLVMInstructionEraseFromParent(*each);
 }

@@ -3,8 +3,6 @@
 #include "compiler/markers.h"
 #include "compiler/targets/cpu/groups/memory.h"
 
-#include <string.h>
-
 node *node_of(const uniformity *known, LLVMBasicBlockRef block) {
     return map_get(&known->node_of_block, LLVMBasicBlockAsValue(block));
 }
@@ -13,12 +11,10 @@ bool is_varying(const uniformity *known, LLVMValueRef value) { return map_get(&k
 
 bool branches_as_group(const node *at) { return !at->is_apart && at->successors.count > 1 && !at->diverges; }
 
-static unsigned kind_of(const char *mark) { return LLVMGetMDKindIDInContext(ir.context, mark, (unsigned)strlen(mark)); }
-
 void mark_branch(LLVMValueRef branch, const char *mark) {
     set_metadata(branch, mark, LLVMMDNodeInContext2(ir.context, NULL, 0));
 }
-bool has_mark(LLVMValueRef branch, const char *mark) { return LLVMGetMetadata(branch, kind_of(mark)); }
+bool has_mark(LLVMValueRef branch, const char *mark) { return metadata_of(branch, mark); }
 
 static node *visit(uniformity *known, LLVMBasicBlockRef block, node_list *postorder) {
     node *made = node_of(known, block);
