@@ -160,6 +160,7 @@ static LLVMMetadataRef set_loop_properties(LLVMValueRef back_branch, const char 
 
 #define NO_UNROLLING "!{!\"llvm.loop.unroll.disable\"}"
 #define NO_INTERLEAVING "!{!\"llvm.loop.interleave.count\", i32 1}"
+#define WIDTH "!{!\"llvm.loop.vectorize.width\", i32 %u}"
 #define PARALLEL "!{!\"llvm.loop.parallel_accesses\", !0}"
 
 void forbid_unrolling(LLVMValueRef back_branch) { set_loop_properties(back_branch, NO_UNROLLING); }
@@ -176,14 +177,14 @@ void mark_parallel(LLVMValueRef body_call, LLVMValueRef back_branch) {
     set_metadata(body_call, "llvm.access.group", set_loop_properties(back_branch, PARALLEL));
 }
 
-void mark_parallel_and_rolled(LLVMValueRef body_call, LLVMValueRef back_branch) {
-    set_metadata(body_call, "llvm.access.group", set_loop_properties(back_branch, NO_UNROLLING ", " PARALLEL));
+void mark_parallel_and_rolled(LLVMValueRef body_call, LLVMValueRef back_branch, unsigned lanes) {
+    set_metadata(body_call, "llvm.access.group",
+                 set_loop_properties(back_branch, format(NO_UNROLLING ", " PARALLEL ", " WIDTH, lanes)));
 }
 
 void mark_short(LLVMValueRef back_branch, unsigned lanes, value_list parallel_accesses) {
-    LLVMMetadataRef group = set_loop_properties(
-        back_branch,
-        format(NO_UNROLLING ", " NO_INTERLEAVING ", " PARALLEL ", !{!\"llvm.loop.vectorize.width\", i32 %u}", lanes));
+    LLVMMetadataRef group =
+        set_loop_properties(back_branch, format(NO_UNROLLING ", " NO_INTERLEAVING ", " PARALLEL ", " WIDTH, lanes));
     FOR_EACH (each, parallel_accesses) set_metadata(*each, "llvm.access.group", group);
 }
 

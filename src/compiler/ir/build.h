@@ -67,8 +67,8 @@ void forbid_unrolling(LLVMValueRef back_branch);
 void unroll_by(LLVMValueRef back_branch, unsigned factor);
 void mark_seldom(LLVMValueRef back_branch);                           // few threads take it; nor is it unrolled
 void mark_parallel(LLVMValueRef body_call, LLVMValueRef back_branch); // the call's accesses, once it is inlined
-// For a fixed count, which would otherwise be unrolled before it could be vectorised.
-void mark_parallel_and_rolled(LLVMValueRef body_call, LLVMValueRef back_branch);
+// For a fixed count, which would otherwise be unrolled before it could be vectorised. `lanes` is as below.
+void mark_parallel_and_rolled(LLVMValueRef body_call, LLVMValueRef back_branch, unsigned lanes);
 // For a loop that is often short: one vector at a time, of that many lanes or, with 0, as LLVM sees fit. The accesses,
 // if any, are independent between its rounds.
 void mark_short(LLVMValueRef back_branch, unsigned lanes, value_list parallel_accesses);

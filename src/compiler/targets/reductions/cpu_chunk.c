@@ -18,6 +18,7 @@ enum {
     DEEP_LANES = 16,
     MOST_DEPTH = 8,
     MOST_DEEP_COST = 256,
+    CACHE_LINE = 64,
 };
 
 // Each field of the small accumulators has its own array, so that vectors need no shuffling.
@@ -55,9 +56,20 @@ static void combine_into_lane(const lane_set *lanes, LLVMValueRef lane, record f
 typedef struct {
     LLVMValueRef function; // takes an item's first four arguments, and those below
     unsigned depth, cost;  // the cost is 0 if it is unknown
-    bool is_parallel;
+    bool is_parallel, takes_lanes_at_once;
 } item_step;
 enum { STEP_ARRAYS = ITEM_PARAMETERS, STEP_LANES, STEP_LANE, STEP_PARAMETERS };
+
+// Where DEEP_LANES elements fill several cache lines, a deep step in narrower vectors would visit the lines out of
+// order, and lose the prefetcher. But there are registers for only one field of so many lanes.
+static bool takes_lanes_at_once(const lane_set *lanes, const item_analysis *analysis) {
+    bool spans_lines = false;
+    FOR_EACH (each, analysis->accesses) {
+        if (!each->of_base.is_linear || (each->of_base.stride && !is_contiguous(each))) return false;
+        spans_lines |= each->of_base.stride * DEEP_LANES > CACHE_LINE;
+    }
+    return spans_lines && lanes->fields.count == 1;
+}
 
 static item_step build_step(lane_set lanes, unsigned depth) {
     kernel stepper = *lanes.of;
@@ -82,7 +94,8 @@ static item_step build_step(lane_set lanes, unsigned depth) {
     stepper.item = step;
     const item_analysis *analysis = analyze_item(&stepper);
     return (item_step){step, depth, analysis->has_loops_or_calls ? 0 : analysis->cost,
-                       !has_large_arrays(lanes.of) && !analysis->has_other_effects && !order_may_be_lost(analysis)};
+                       !has_large_arrays(lanes.of) && !analysis->has_other_effects && !order_may_be_lost(analysis),
+                       takes_lanes_at_once(&lanes, analysis)};
 }
 
 static unsigned choose_depth(item_step single) {
@@ -112,7 +125,10 @@ static void run_steps(const chunk_walk *walk, item_step step, LLVMValueRef x, LL
                                                    walk->lanes.memory, add_indices(lane, steps.index)));
     LLVMValueRef back_branch = end_loop(&steps);
     mark_item_loop(back_branch, 1);
-    if (step.is_parallel) (step.depth > 1 ? mark_parallel_and_rolled : mark_parallel)(made, back_branch);
+    if (step.depth > 1)
+        mark_parallel_and_rolled(made, back_branch, step.takes_lanes_at_once ? DEEP_LANES : 0);
+    else if (step.is_parallel)
+        mark_parallel(made, back_branch);
 }
 
 static void advance(const chunk_walk *walk, LLVMValueRef items, LLVMValueRef next_lane) {
