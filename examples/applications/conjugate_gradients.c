@@ -16,7 +16,9 @@ HD_KERNEL static void begin(double *x, double *p, const double *r, HD_SUM(double
 HD_KERNEL static void multiply(double *ap, matrix a, const double *p, HD_SUM(double) p_ap) {
     size_t i = hd_global_id(0);
     double sum = 0;
+#if !HD_ARCH_CPU
 #pragma unroll 4 // rows are short
+#endif
     for (int k = a.starts[i]; k < a.starts[i + 1]; k++) sum += a.values[k] * p[a.columns[k]];
     ap[i] = sum;
     *p_ap += p[i] * sum;

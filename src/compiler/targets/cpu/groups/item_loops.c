@@ -8,6 +8,9 @@
 // Beyond this, copies of a segment for each side of its guard cost more time to compile than they save.
 enum { MOST_SPLIT_INSTRUCTIONS = 400 };
 
+// A short segment takes a strip at once. A longer one would run out of registers, where that is several vectors.
+enum { MOST_STRIP_INSTRUCTIONS = 128 };
+
 // One copy of a segment's varying instructions.
 typedef struct {
     group_builder *group;
@@ -270,7 +273,7 @@ static void build_item_loops(group_builder *group, const segment *part) {
     if (splits)
         build_guarded_row(first);
     else
-        build_item_loop(first, step, takes_strips ? STRIP_ITEMS : 0);
+        build_item_loop(first, step, takes_strips && instruction_count <= MOST_STRIP_INSTRUCTIONS ? STRIP_ITEMS : 0);
     advance(&first, cells, step);
     forbid_unrolling(end_loop(&outer));
 }
