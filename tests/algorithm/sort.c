@@ -61,7 +61,21 @@ static char *in_order(const char *items, size_t item_bytes, const entry *order, 
     return moved;
 }
 
-typedef enum { RANDOM, RISING, FALLING, EQUAL, FEW, SOME_BITS, SKEWED, OUTLIERS, EXTREMES, TEETH, PATTERNS } pattern;
+typedef enum {
+    RANDOM,
+    RISING,
+    FALLING,
+    EQUAL,
+    FEW,
+    SOME_BITS,
+    SKEWED,
+    OUTLIERS,
+    EXTREMES,
+    TEETH,
+    FINITE,
+    ZEROS,
+    PATTERNS
+} pattern;
 
 // Of each sign: zero, the least subnormal, the greatest number, infinity, and two NaNs.
 static uint64_t extreme_bits(size_t bytes) {
@@ -81,6 +95,8 @@ static uint64_t key_bits(pattern shape, const uint64_t constants[16], size_t byt
     case OUTLIERS: return random_below(500) ? constants[0] : constants[0] ^ (uint64_t)1 << random_below(8 * bytes);
     case EXTREMES: return random_below(8) ? extreme_bits(bytes) : random_bits();
     case TEETH: return i % 8192;
+    case FINITE: return random_bits() & ~((uint64_t)1 << (8 * bytes - 3));
+    case ZEROS: return random_below(40) ? key_bits(FINITE, constants, bytes, i) : random_below(2) << (8 * bytes - 1);
     default: return random_bits();
     }
 }
@@ -165,6 +181,16 @@ TEST(sort_takes_counts_around_whole_tiles) {
         check_around_sweep(SMALL_SWEEP_GROUP, value_bytes);
         if (!is_emulated()) check_around_sweep(LARGE_SWEEP_GROUP, value_bytes);
     }
+}
+
+// The CPU has a network for these, which must leave zeros of both signs to the stable passes.
+TEST(sort_takes_any_count_of_32_bit_keys) {
+    if (!is_on("cpu")) skip();
+    for (size_t count = 25; count < 100000; count += count < 300 ? 1 : random_below(count / 4)) {
+        check_sort((hd_element_)PICK(HD_U32_, HD_I32_), RANDOM, count, 0);
+        check_sort(HD_F32_, (pattern)PICK(FINITE, FINITE, ZEROS), count, 0);
+    }
+    for (size_t count = 8191; count <= 8193; count++) check_sort(HD_F32_, FINITE, count, 0);
 }
 
 TEST(sort_moves_values_of_any_size) {

@@ -1,14 +1,16 @@
 // One thread's sort. A run is ordered by as many of its highest bits as leave few keys with the same ones. What still
-// ties is sorted by insertion, or if it is long, as a run of its own.
+// ties is sorted by insertion, or if it is long, as a run of its own. A short run may take the network
+// instead.
 #pragma once
 
-#include "runs.h"
+#include "network.h"
 
 enum {
     MOST_INSERTED = 24,
     MOST_DIGIT_BITS = 11,
     CACHED_BYTES = 256 << 10, // a run of this size and its other place fit any core's second cache
     SPLIT_RUN_BITS = 11,      // a longer one is split into runs of about 2^this keys
+    NETWORK_RUN_BITS = 8,     // likewise, where the network will take them
     FEWEST_BITS = 4,          // that a level orders by, unless no more differ
 };
 
@@ -23,10 +25,13 @@ typedef struct {
     unsigned passes, digit_bits;
 } pass_choice;
 
-INLINE pass_choice choose_passes(size_t count, unsigned item_bytes, unsigned differing_bits, bool has_exponent) {
+INLINE pass_choice choose_passes(const sort_job *job, size_t count, unsigned differing_bits, bool has_exponent) {
     unsigned size = bit_length(count - 1), widest = (unsigned)hd_min(size + 1, MOST_DIGIT_BITS);
     if (differing_bits <= BUCKET_BITS) return (pass_choice){1, differing_bits};
-    if (count * item_bytes > CACHED_BYTES)
+    if (suits_network(job) && count > MOST_NETWORK_KEYS && differing_bits > 2 * widest - 2)
+        return (pass_choice){1,
+                             has_exponent ? MOST_DIGIT_BITS : (unsigned)hd_min(size - NETWORK_RUN_BITS, BUCKET_BITS)};
+    if (count * (sizeof(sort_key) + job->value_bytes) > CACHED_BYTES)
         return (pass_choice){1, (unsigned)hd_min(hd_max(size - SPLIT_RUN_BITS, FEWEST_BITS), BUCKET_BITS)};
     if (differing_bits <= widest || size < MOST_DIGIT_BITS - 1)
         return (pass_choice){1, (unsigned)hd_min(differing_bits, widest)};
@@ -41,8 +46,12 @@ INLINE sort_level order_run(const sort_job *job, size_t begin, size_t end, bool 
     key_survey found = survey(arrays_of(job, is_spare).keys, begin, end, job->kind);
     if (found.is_unsorted) {
         unsigned highest = bit_length(found.differing), lowest = (unsigned)__builtin_ctzll(found.differing);
-        pass_choice choice = choose_passes(end - begin, sizeof(sort_key) + job->value_bytes, highest - lowest,
-                                           job->kind.infinity && highest == KEY_BITS);
+        if (highest - lowest > MOST_DIGIT_BITS && suits_network(job) && end - begin <= MOST_NETWORK_KEYS &&
+            sort_by_network((sort_key *)job->home.keys + begin, arrays_of(job, is_spare).keys + begin, end - begin,
+                            job->kind))
+            return (sort_level){end, (sort_key)UINT64_MAX, false};
+        pass_choice choice =
+            choose_passes(job, end - begin, highest - lowest, job->kind.infinity && highest == KEY_BITS);
         unsigned shift = highest - (unsigned)hd_min(choice.passes * choice.digit_bits, highest - lowest);
         digit_field field = {shift, (1U << choice.digit_bits) - 1};
         for (; field.shift < highest; field.shift += choice.digit_bits, is_spare = !is_spare) {
