@@ -51,19 +51,35 @@ static void launch_many(hd_queue *queue, int *counter, long times) {
     }
 }
 
-// Every lap asks for the same sizes, so the pool needs no more after the first.
+static void free_all(hd_queue *queue, void *blocks[LIVE_BLOCKS]) {
+    for (int i = 0; i < LIVE_BLOCKS; i++) {
+        hd_free(queue, blocks[i]);
+        blocks[i] = NULL;
+    }
+}
+
+// Every lap asks for the same sizes. How soon a freed block returns depends on the device's pace, so the first lap
+// holds each until the next wait. After it, the pool has all that it can need.
 static void allocate_many(hd_queue *queue, int *counter, long times) {
-    void *live[LIVE_BLOCKS] = {0};
+    static bool is_warm;
+    void *live[LIVE_BLOCKS] = {0}, *held[LIVE_BLOCKS] = {0};
     unsigned seed = 1;
     for (long i = 1; i <= times; i++) {
         void **block = &live[rand_r(&seed) % LIVE_BLOCKS];
-        hd_free(queue, *block);
+        if (is_warm)
+            hd_free(queue, *block);
+        else
+            held[i % LIVE_BLOCKS] = *block;
         size_t most_bytes = (size_t)16 << rand_r(&seed) % 16, bytes = 1 + (size_t)rand_r(&seed) % most_bytes;
         *block = hd_alloc(queue, (hd_space)(HD_DEVICE + i % 3), bytes);
         hd_check(*block ? hd_launch(queue, hd_range(1), count_one, counter) : HD_ERROR_MEMORY);
-        if (i % LIVE_BLOCKS == 0) hd_check(hd_wait(queue));
+        if (i % LIVE_BLOCKS) continue;
+        free_all(queue, held);
+        hd_check(hd_wait(queue));
     }
-    for (int i = 0; i < LIVE_BLOCKS; i++) hd_free(queue, live[i]);
+    free_all(queue, held);
+    free_all(queue, live);
+    is_warm = true;
 }
 
 typedef struct {
