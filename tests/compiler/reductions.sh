@@ -63,7 +63,7 @@ HD_KERNEL void map(double *x, const double *a, const double *b) { x[hd_global_id
 HD_KERNEL void sum(double *x, const double *a, const double *b, HD_SUM(double) total) { *total += x[hd_global_id(0)] -= *a / *b; }
 C
     succeeds heddle-cc -c --kernel-report --save-temps step.c
-    says {map,sum}" for x86-64-v3: vectorised 4 wide"
+    says "map for x86-64-v3: vectorised 4 wide" "sum for x86-64-v3: vectorised 4 to 16 wide"
     succeeds objdump -d step.o
     says vdivsd && lacks vdivpd
 }
