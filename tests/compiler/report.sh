@@ -109,7 +109,7 @@ test_cpu_widths_are_those_of_the_machine_code() {
     row walk_plain x86-64-v3 && says "a loop of its own"
     row turn_plain x86-64-v3 && says ": 2 of 3 item loops vectorised 4 wide" " 2048 bytes of local memory"
     report_on -O0 -g
-    row add_plain x86-64-v3 && says "not vectorised (built for debugging)"
+    row add_plain x86-64-v4 && says "not vectorised (built for debugging)"
 }
 
 test_a_kernel_with_an_assertion_runs_in_packs() {

@@ -101,7 +101,6 @@ image_list lower_for_cpu(const target_job *job) {
     image_list images = {0};
     LLVMModuleRef all = NULL;
     for (const hd_architecture *each = hd_architectures; each->family == HD_FAMILY_CPU; each++) {
-        if (runs_serially() && each->level >= FIRST_LEVEL_WITH_512_BITS) break; // it adds only wider vectors
         LLVMModuleRef copy = LLVMCloneModule(job->module);
         soften_halves(copy, each->level >= FIRST_LEVEL_WITH_F16C);
         set_processor(copy, each);
