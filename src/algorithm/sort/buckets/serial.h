@@ -1,6 +1,5 @@
 // One thread's sort. A run is ordered by as many of its highest bits as leave few keys with the same ones. What still
-// ties is sorted by insertion, or if it is long, as a run of its own. A short run may take the network
-// instead.
+// ties is sorted by insertion, or if it is long, as a run of its own. A short run may take the network.
 #pragma once
 
 #include "network.h"
