@@ -4,6 +4,7 @@
 #include "compiler/passes/debugging.h"
 #include "compiler/passes/item_copies.h"
 #include "compiler/passes/lockstep/lockstep.h"
+#include "compiler/targets/cpu/cache_line.h"
 #include "compiler/targets/cpu/divisions.h"
 #include "compiler/targets/cpu/groups/entry.h"
 #include "compiler/targets/cpu/proofs.h"
@@ -13,7 +14,7 @@
 #include <llvm-c/DebugInfo.h>
 
 // Beyond this an item is bound by arithmetic and not by memory, or its copies would slow the compile.
-enum { CACHE_LINE = 64, MOST_STREAMING_COST = 64, MOST_PACK_COST = 1024, PACK_LANES = 16 };
+enum { MOST_STREAMING_COST = 64, MOST_PACK_COST = 1024, PACK_LANES = 16 };
 enum { MOST_VECTOR_COST = 256 }; // of an item whose pack is vector code, and so no longer than it
 
 static LLVMValueRef build_plain_entry(const item_analysis *analysis, proof tests) {

@@ -4,6 +4,7 @@
 #include "compiler/ir/flow.h"
 #include "compiler/passes/accesses.h"
 #include "compiler/passes/debugging.h"
+#include "compiler/targets/cpu/cache_line.h"
 #include "compiler/targets/cpu/vector_report.h"
 #include "compiler/targets/reductions/reductions.h"
 
@@ -18,7 +19,6 @@ enum {
     DEEP_LANES = 16,
     MOST_DEPTH = 8,
     MOST_DEEP_COST = 256,
-    CACHE_LINE = 64,
 };
 
 // Each field of the small accumulators has its own array, so that vectors need no shuffling.

@@ -2,11 +2,12 @@
 
 #include "compiler/ir/build.h"
 #include "compiler/ir/debug_info.h"
+#include "compiler/targets/cpu/cache_line.h"
 
 #include <llvm-c/Target.h>
 
 // The stack is better: the optimiser knows that its arrays are apart, and a sanitizer watches their ends.
-enum { MOST_STACK_BYTES = 96 << 10, CACHE_LINE = 64 };
+enum { MOST_STACK_BYTES = 96 << 10 };
 
 // One element for each item. Values that are never live at the same cut share one.
 typedef struct array {
