@@ -12,6 +12,7 @@
 #include <stdlib.h>
 #include <string.h>
 #include <sys/stat.h>
+#include <unistd.h>
 
 static char root[64];
 
@@ -152,4 +153,27 @@ TEST(a_placed_job_gives_each_thread_its_own_share) {
     assert_true(pthread_equal(items[0].thread, pthread_self()));
     for (size_t i = 1; i < MOST_ITEMS; i++)
         assert_int_equal(!pthread_equal(items[i].thread, items[i - 1].thread), i % (MOST_ITEMS / THREADS) == 0);
+}
+
+TEST(no_worker_sleeps_through_its_offer) {
+    for (int round = 0; round < 100; round++) {
+        usleep(1800 + random_below(400)); // about when the workers go to sleep
+        run(MOST_ITEMS, 1, 2 + random_below(THREADS - 1), true);
+    }
+}
+
+enum { SHARE_ITEMS = 8 };
+static _Atomic unsigned finished;
+
+static void finish_last(const void *slow_item, uint64_t begin, uint64_t end) {
+    while (begin == *(const uint64_t *)slow_item && finished < THREADS * SHARE_ITEMS - 1) sched_yield();
+    finished += (unsigned)(end - begin);
+}
+
+TEST(the_share_of_a_thread_that_is_held_up_goes_to_the_others) {
+    for (uint64_t slow_item = 0; slow_item < (uint64_t)THREADS * SHARE_ITEMS; slow_item++) {
+        finished = 0;
+        hd_threads_run(&(hd_job){finish_last, &slow_item, (uint64_t)THREADS * SHARE_ITEMS, 1, THREADS, false});
+        assert_int_equal(finished, THREADS * SHARE_ITEMS);
+    }
 }
