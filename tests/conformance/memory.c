@@ -1,6 +1,8 @@
 #include "fixture.h"
 #include "kernels.h"
 
+#include <stdio.h>
+
 static const hd_space spaces[] = {HD_DEVICE, HD_HOST, HD_SHARED};
 
 TEST(blocks_are_aligned_apart_and_reach_kernels) {
@@ -89,6 +91,16 @@ TEST(a_failed_allocation_is_no_queue_error) {
     assert_contains(hd_last_error(), "use HD_DEVICE, HD_HOST or HD_SHARED");
     assert_ok(hd_queue_status(queue));
     allocate_zeros(HD_DEVICE, 8);
+}
+
+// The CPU's system may overcommit, or have swap space.
+TEST(a_block_past_the_devices_limit_is_refused) {
+    if (!is_on("cpu") && !is_on("opencl")) skip(); // the others' drivers keep to it themselves
+    assert_null(hd_alloc(queue, HD_DEVICE, hd_queue_device(queue)->max_alloc_bytes + 1));
+    char limit[32];
+    snprintf(limit, sizeof limit, "%s %zu MiB", is_on("cpu") ? "has only" : "",
+             hd_queue_device(queue)->max_alloc_bytes >> 20);
+    assert_contains(hd_last_error(), limit);
 }
 
 TEST(a_bad_free_is_reported_and_harms_nothing) {

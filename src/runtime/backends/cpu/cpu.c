@@ -131,16 +131,18 @@ static void *map_huge(size_t bytes) {
     return mapping + lead + (size_t)(colour++ % COLOURS) * COLOUR_STEP;
 }
 
-// The sanitizer would end the program at a size that no machine has.
 static void *obtain(const hd_device *device, size_t bytes) {
-    if (!hd_is_sanitized(device)) return bytes < HUGE_PAGE ? aligned_alloc(ALIGNMENT, bytes) : map_huge(bytes);
+    if (bytes >= HUGE_PAGE && !hd_is_sanitized(device)) return map_huge(bytes);
     void *block = NULL;
-    errno = bytes > device->info.memory_bytes ? ENOMEM : posix_memalign(&block, ALIGNMENT, bytes);
+    errno = posix_memalign(&block, ALIGNMENT, bytes);
     return block;
 }
 
+// A system that overcommits would grant more than it has, and kill the program later.
 static hd_status allocate(hd_device *device, hd_space space, size_t bytes, void **memory) {
     (void)space;
+    if (bytes > device->info.max_alloc_bytes)
+        return hd_fail(HD_ERROR_MEMORY, "the machine has only %zu MiB; ask for less", device->info.memory_bytes >> 20);
     void *block = obtain(device, bytes);
     if (!block)
         return hd_fail(HD_ERROR_MEMORY, "the system refused (%s; the machine has %zu MiB); free some, or ask for less",
