@@ -2,7 +2,13 @@
 // the operands change places.
 #include "array/libraries/libraries.h"
 
-enum { SMALL_PRODUCT = 256 }; // multiplications, up to which a call for each matrix costs more than Heddle's kernel
+// OpenBLAS takes a call for each matrix, and one thread for a small one. Heddle's kernel is slower on each thread, but
+// shares a batch among them.
+static bool suits_own_kernel(hd_queue *queue, const blas_product *job) {
+    static const int64_t most_multiplications[] = {0, 256, 16L * 16 * 16, 64L * 64 * 64};
+    uint64_t threads = hd_min(hd_queue_device(queue)->compute_units, (uint64_t)job->count);
+    return job->count > 1 && job->rows * job->columns <= most_multiplications[hd_min(threads, 3)] / job->depth;
+}
 
 static bool describe(const hd_array *x, blas_matrix *out) {
     int64_t rows = x->shape[x->rank - 2], columns = x->shape[x->rank - 1];
@@ -31,7 +37,7 @@ static bool multiply_batches(const hd_array *out, const hd_array *a, const hd_ar
         job.right.batch_stride == job.columns * job.right.leading && job.columns * job.count <= INT32_MAX)
         job.columns *= job.count, job.count = 1;
     if (job.count > INT32_MAX) return false;
-    if (job.count > 1 && hd_is_on_cpu(out) && job.rows * job.columns <= SMALL_PRODUCT / job.depth) return false;
+    if (hd_is_on_cpu(out) && suits_own_kernel(out->queue, &job)) return false;
 
     int64_t bytes = (int64_t)hd_dtype_bytes(job.dtype);
     for (int64_t i = 0; i < hd_outer_size(&plan, 1); i++) {
