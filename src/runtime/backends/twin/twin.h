@@ -124,6 +124,13 @@ hd_status hd_twin_graph_finish(hd_device *device, void *graph);
 hd_status hd_twin_graph_launch(hd_device *device, void *stream, void *graph);
 void hd_twin_graph_destroy(hd_device *device, void *graph);
 
+// What each vendor's file defines under these names.
+#define HD_VENDOR_SLOTS                                                                                                \
+    .symbols = twin_symbols, .failures = failures, .error_name = error_name, .error_text = error_text, .enter = enter, \
+    .leave = leave, .describe_architecture = describe_architecture, .load = load, .enable_peer = enable_peer,          \
+    .copy = copy, .owns_stream = owns_stream, .has_graph_nodes = has_graph_nodes, .add_launch_node = add_launch_node,  \
+    .add_copy_node = add_copy_node
+
 #define HD_TWIN_BACKEND_SLOTS                                                                                         \
     .device_types = HD_TYPE_GPU, .shares_memory = true, .load = hd_twin_load, .find_entry = hd_twin_find_entry,       \
     .unload = hd_twin_unload, .allocate = hd_twin_allocate, .release = hd_twin_release, .pin = hd_twin_pin,           \
