@@ -6,9 +6,10 @@ file(MAKE_DIRECTORY "${PROJECT_BINARY_DIR}/no-opencl-drivers")
 function(register name label environment)
     add_test(NAME ${name} COMMAND ${ARGN})
     if(HEDDLE_SANITIZE)
-        # A failed allocation must give NULL, and a forked child may start threads. PoCL need only compile once.
+        # A failed allocation must give NULL, a forked child may start threads, and an exit need not take a second. PoCL need
+        # only compile once.
         list(APPEND environment ASAN_OPTIONS=allocator_may_return_null=1 POCL_WORK_GROUP_SPECIALIZATION=0
-             "TSAN_OPTIONS=allocator_may_return_null=1 halt_on_error=1 die_after_fork=0")
+             "TSAN_OPTIONS=allocator_may_return_null=1 halt_on_error=1 die_after_fork=0 atexit_sleep_ms=20")
     endif()
     list(APPEND environment "BUILD=${PROJECT_BINARY_DIR}" "CLANG=${HEDDLE_CLANG}"
          "TOOLS=${PROJECT_SOURCE_DIR}/build/tools" "OCL_ICD_VENDORS=${PROJECT_BINARY_DIR}/no-opencl-drivers")
@@ -79,4 +80,10 @@ include(language/debug.cmake)
 include(projects/projects.cmake)
 register_script(arrays arrays/devices.sh variants "")
 register_script(manual manual/manual.sh variants "")
+register_script(stored stored/objects.sh variants "")
 add_subdirectory(math)
+
+# The longest start first, so that no core is idle at the end.
+set_tests_properties(packages.a_project_fetches_it_from_a_git_url hip.targets.conformance_links_for_other_architectures
+                     conformance.pocl.as_it_is arrays.on_the_emulated_amd_gpu arrays.on_pocl arrays.on_the_cpu
+                     arrays.extensions_on_pocl PROPERTIES COST 60)

@@ -1,18 +1,14 @@
 #!/usr/bin/env bash
 # Runs the manual's code blocks, in a folder that looks like a checkout.
-# shellcheck source=tests/mpi/common.sh
-source "$(dirname "$0")/../mpi/common.sh"
+# shellcheck source=tests/manual/common.sh
+source "$(dirname "$0")/common.sh"
 export HEDDLE_DEVICE=cpu
-root=$(cd "$TESTS/.." && pwd)
 
 begin() {
-    mkdir blocks && "$TESTS/manual/extract.sh" blocks
+    extract_blocks
     ln -s "$root"/{examples,tests} . && ln -s "$BUILD" build
     cp "$EXAMPLES"/{saxpy,heat}.c .
 }
-
-# runs BLOCK [SED_SCRIPT]: the script fills in what the reader would.
-runs() { succeeds bash -ec "$(sed "${2:-}" "blocks/$1")"; }
 
 # shows BLOCK [SED_SCRIPT]: its commands print each of its other lines. Numbers may differ, and a script may change both.
 shows() {
@@ -129,11 +125,10 @@ test_testing() {
     runs math_1.sh 's/50000/50/'
 }
 
-# These build or install Heddle itself, change its sources, or need a GPU. projects/packages.sh does as projects_2.cmake,
-# projects_3.sh and get-started_1.sh say.
-test_the_rest_name_commands_that_exist() {
+# building.sh runs these, but seldom.
+test_the_slow_ones_name_commands_that_exist() {
     begin
-    for block in blocks/{README_1.sh,amd_1.sh,arrays_1.sh,get-started_1.sh,math_2.sh,opencl_1.sh,projects_3.sh,testing_2.sh}; do
+    for block in blocks/{README_1,amd_1,arrays_1,get-started_1,math_2,opencl_1,projects_3,testing_2}.sh; do
         succeeds bash -n "$block"
         while read -r program command _; do
             case $program in
@@ -147,7 +142,7 @@ test_the_rest_name_commands_that_exist() {
 
 test_no_block_is_left_out() {
     begin
-    for block in blocks/*; do grep -qF "${block#*/}" "$TESTS"/manual/{manual.sh,blocks.c} || fail "no test has $block"; done
+    for block in blocks/*; do grep -qF "${block#*/}" "$TESTS"/{manual/{manual.sh,building.sh,blocks.c},projects/packages.sh} || fail "no test has $block"; done
 }
 
 run_tests "$@"

@@ -12,6 +12,9 @@ kernel_program(opencl_scenarios SOURCES opencl/scenarios.c
 
 set(on_pocl OPENCL_DRIVER=pocl "OPENCL_LAYERS=${here}/libopencl_layer.so")
 register_script(conformance.pocl opencl/conformance.sh runtime "${on_pocl}")
+# One compiles the kernels for the others.
+set_tests_properties(conformance.pocl.as_it_is conformance.pocl.as_a_gpu_with_usm conformance.pocl.as_a_gpu_with_svm
+                     PROPERTIES RESOURCE_LOCK pocl_conformance)
 register_script(lifetime.pocl runtime/lifetime.sh runtime
                 "${on_pocl};LAYER_MOST_OBJECTS=3;HEDDLE_DEVICE=opencl;SCENARIOS_TARGET=spir64")
 register_script(opencl.back_end opencl/back_end.sh runtime "${on_pocl}")

@@ -1,0 +1,3 @@
+#include <heddle.h>
+
+HD_FUNCTION int cube(int number) { return number * number * number; }
