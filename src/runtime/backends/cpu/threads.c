@@ -182,12 +182,13 @@ static void await_worker(seat *at) {
     sleep_while(at, AWAITED);
 }
 
+// By now a worker that has a core has begun.
 static void drain_overdue_shares(offer job) {
     waiting wait = {0};
     bool is_patient = true;
     for (unsigned thread = 1; thread < job.threads; thread++) __builtin_prefetch(&seats[thread]);
     for (unsigned thread = 1; thread < job.threads; thread++) {
-        while (is_patient && has_parts(&seats[thread], job))
+        while (is_patient && (job.is_placed || seats[thread].state == RUNNING) && has_parts(&seats[thread], job))
             is_patient = spin(&wait, job.is_placed ? INT64_MAX : HELP_AFTER_NS);
         drain(thread, job);
     }
