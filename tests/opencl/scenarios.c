@@ -94,7 +94,7 @@ static void own_context_and_memory(void) {
     EXPECT(hd_event_elapsed(event, event, &seconds) == HD_ERROR_UNSUPPORTED);
     puts(hd_last_error());
     hd_event_destroy(event);
-    usm.clMemBlockingFreeINTEL(context, value);
+    usm.clMemFreeINTEL(context, value);
     cl.clReleaseCommandQueue(stream);
     cl.clReleaseContext(context);
 }

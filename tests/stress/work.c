@@ -106,5 +106,6 @@ hd_status use_everything(hd_queue *queue, int salt, bool may_record) {
     hd_status lending = use_lent_memory(queue);
     if (lending != HD_ERROR_UNSUPPORTED) status = lending ?: status;
     hd_view_destroy(queue, &values);
+    hd_pool_trim(queue); // so that the driver frees memory while other threads work
     return hd_wait(queue) ?: status;
 }

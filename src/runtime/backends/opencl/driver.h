@@ -52,7 +52,7 @@
     X(clHostMemAllocINTEL)    \
     X(clDeviceMemAllocINTEL)  \
     X(clSharedMemAllocINTEL)  \
-    X(clMemBlockingFreeINTEL) \
+    X(clMemFreeINTEL)         \
     X(clGetMemAllocInfoINTEL) \
     X(clEnqueueMemcpyINTEL)
 
@@ -75,7 +75,7 @@ typedef struct {
       (const cl_mem_properties_intel *, properties), (size_t, size), (cl_uint, alignment), (cl_int *, errcode_ret)))   \
     X(void *, clSharedMemAllocINTEL, ((cl_context, context), (cl_device_id, device),                                   \
       (const cl_mem_properties_intel *, properties), (size_t, size), (cl_uint, alignment), (cl_int *, errcode_ret)))   \
-    X(cl_int, clMemBlockingFreeINTEL, ((cl_context, context), (void *, ptr)))                                          \
+    X(cl_int, clMemFreeINTEL, ((cl_context, context), (void *, ptr)))                                                  \
     X(cl_int, clGetMemAllocInfoINTEL, ((cl_context, context), (const void *, ptr), (cl_mem_info_intel, param_name),    \
       (size_t, param_value_size), (void *, param_value), (size_t *, param_value_size_ret)))                            \
     X(cl_int, clEnqueueMemcpyINTEL, ((cl_command_queue, command_queue), (cl_bool, blocking), (void *, dst_ptr),        \

@@ -50,6 +50,13 @@ hd_status hd_cl_allocate(hd_device *device, hd_space space, size_t bytes, void *
     return hd_cl_allocate(device, space, bytes, memory);
 }
 
+static void *usm_start(hd_cl_device *state, void *memory) {
+    void *start = memory;
+    hd_clGetMemAllocInfoINTEL(&state->usm, state->context, memory, CL_MEM_ALLOC_BASE_PTR_INTEL, sizeof start, &start,
+                              NULL);
+    return start;
+}
+
 // No block is smaller than the alignment, so only one can start this near.
 static void *unlist_svm(hd_cl_device *state, void *memory) {
     pthread_rwlock_wrlock(&state->svm_lock);
@@ -62,20 +69,17 @@ static void *unlist_svm(hd_cl_device *state, void *memory) {
     return memory;
 }
 
-// Every queued kernel was told that it may reach the block, so the driver counts them all as its users.
+// Every queued kernel was told that it may reach the block, so the driver counts them all as its users. USM's blocking
+// free would wait for them too, but PoCL's crashes while another thread queues work.
 void hd_cl_release(hd_device *device, hd_space space, void *memory, size_t bytes) {
     (void)space, (void)bytes;
     hd_cl_device *state = hd_cl_device_of(device);
-    if (state->has_usm) {
-        void *start = memory;
-        hd_clGetMemAllocInfoINTEL(&state->usm, state->context, memory, CL_MEM_ALLOC_BASE_PTR_INTEL, sizeof start,
-                                  &start, NULL);
-        hd_clMemBlockingFreeINTEL(&state->usm, state->context, start);
-        return;
-    }
-    void *start = unlist_svm(state, memory);
+    void *start = state->has_usm ? usm_start(state, memory) : unlist_svm(state, memory);
     hd_cl_finish_streams(device);
-    hd_cl.clSVMFree(state->context, start);
+    if (state->has_usm)
+        hd_clMemFreeINTEL(&state->usm, state->context, start);
+    else
+        hd_cl.clSVMFree(state->context, start);
 }
 
 hd_status hd_cl_pin(hd_device *device, void *memory, size_t bytes) {
