@@ -3,6 +3,7 @@
 
 #include <assert.h>
 #include <math.h>
+#include <stdlib.h>
 
 HD_KERNEL static void dot(const float *x, const float *y, HD_SUM(float) sum) {
     *sum += x[hd_global_id(0)] * y[hd_global_id(0)];
@@ -66,6 +67,22 @@ TEST(a_reduction_counts_past_32_bits) {
         assert_int_equal(sum, half * items);
         assert_int_equal(found.index, items - 1);
     }
+}
+
+HD_KERNEL static void sum_by_int(const uint8_t *middle, HD_SUM(uint32_t) sum) { *sum += middle[(int)hd_global_id(0)]; }
+
+// Only the CPU has memory that costs nothing until it is written.
+TEST(a_reductions_index_wraps_at_32_bits) {
+    if (!runs_large_tests() || !is_on("cpu") || has_checks()) skip();
+    size_t half = 1UL << 31, beyond = 1 << 20;
+    uint8_t *bytes = calloc(2 * half + beyond, 1);
+    assert_non_null(bytes);
+    memset(bytes, 1, beyond);
+    uint32_t sum;
+    hd_launch(queue, hd_range(half + beyond), sum_by_int, bytes + half, &sum);
+    assert_ok(hd_wait(queue));
+    assert_int_equal(sum, beyond);
+    free(bytes);
 }
 
 HD_KERNEL static void count(HD_SUM(uint32_t) items) { ++*items; }

@@ -66,6 +66,35 @@ TEST(several_reductions_match_a_loop) {
     }
 }
 
+// The CPU takes these from several stretches of a long row at once.
+HD_KERNEL static void weigh(const uint32_t *values, size_t pitch, HD_SUM(uint32_t) sum) {
+    *sum += values[hd_global_id(1) * pitch + hd_global_id(0)] * (uint32_t)hd_global_id(0);
+}
+
+HD_KERNEL static void weigh_by_int(const uint32_t *values, const uint32_t *weights, int pitch, HD_SUM(uint32_t) sum) {
+    int x = (int)hd_global_id(0), i = (int)hd_global_id(1) * pitch + x;
+    *sum += values[i] * weights[x];
+}
+
+TEST(long_rows_are_summed_whole) {
+    size_t most = is_on("cpu") ? 5000000 : MOST_ITEMS;
+    uint32_t *values = allocate_zeros(HD_SHARED, most * sizeof *values);
+    for (size_t i = 0; i < most; i++) values[i] = (uint32_t)random_bits();
+    for (int round = 0; round < ROUNDS; round++) {
+        size_t height = PICK(1, 1, 3, 50), width = 1 + random_below(most / height);
+        uint32_t found[2], expected[2] = {0};
+        for (size_t y = 0; y < height; y++)
+            for (size_t x = 0; x < width; x++) {
+                expected[0] += values[y * width + x] * (uint32_t)x;
+                expected[1] += values[y * width + x] * values[x];
+            }
+        hd_launch(queue, hd_range(width, height), weigh, values, width, &found[0]);
+        hd_launch(queue, hd_range(width, height), weigh_by_int, values, values, (int)width, &found[1]);
+        assert_ok(hd_wait(queue));
+        assert_memory_equal(found, expected, sizeof found);
+    }
+}
+
 // Rows that a GPU takes in packs, with a store beside the sum.
 HD_KERNEL static void negate_and_sum(uint8_t *rows, size_t pitch, HD_SUM(uint32_t) sum) {
     uint8_t *at = rows + hd_global_id(1) * pitch + hd_global_id(0);

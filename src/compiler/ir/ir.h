@@ -62,6 +62,7 @@ bool is_annotation(LLVMValueRef instruction);                      // a call tha
 
 void add_attribute(LLVMValueRef function, LLVMAttributeIndex place, const char *name, uint64_t value);
 void add_type_attribute(LLVMValueRef function, LLVMAttributeIndex place, const char *name, LLVMTypeRef type);
+void add_range_attribute(LLVMValueRef function, LLVMAttributeIndex place, uint64_t least, uint64_t limit); // of an i64
 void remove_attribute(LLVMValueRef function, LLVMAttributeIndex place, const char *name);
 LLVMAttributeRef find_attribute(LLVMValueRef function, LLVMAttributeIndex place, const char *name);
 void set_string_attribute(LLVMValueRef function, const char *key, const char *value);

@@ -90,6 +90,11 @@ void add_type_attribute(LLVMValueRef function, LLVMAttributeIndex place, const c
     LLVMAddAttributeAtIndex(function, place, LLVMCreateTypeAttribute(ir.context, attribute_kind(name), type));
 }
 
+void add_range_attribute(LLVMValueRef function, LLVMAttributeIndex place, uint64_t least, uint64_t limit) {
+    LLVMAddAttributeAtIndex(function, place,
+                            LLVMCreateConstantRangeAttribute(ir.context, attribute_kind("range"), 64, &least, &limit));
+}
+
 void remove_attribute(LLVMValueRef function, LLVMAttributeIndex place, const char *name) {
     LLVMRemoveEnumAttributeAtIndex(function, place, attribute_kind(name));
 }

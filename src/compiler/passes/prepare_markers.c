@@ -50,11 +50,7 @@ static void describe(LLVMValueRef function) {
     if (kind->nature & PURE) ADD_ATTRIBUTES(function, "memory", "willreturn", "speculatable");
     if (kind->nature & MEETS) ADD_ATTRIBUTES(function, "convergent", "nomerge");
     if (kind->nature & STOPS) ADD_ATTRIBUTES(function, "noreturn", "cold");
-    if (kind->least != kind->limit)
-        LLVMAddAttributeAtIndex(
-            function, LLVMAttributeReturnIndex,
-            LLVMCreateConstantRangeAttribute(ir.context, LLVMGetEnumAttributeKindForName("range", strlen("range")), 64,
-                                             &kind->least, &kind->limit));
+    if (kind->least != kind->limit) add_range_attribute(function, LLVMAttributeReturnIndex, kind->least, kind->limit);
 }
 
 LLVMValueRef call_marker(const char *name, LLVMTypeRef result, LLVMValueRef *arguments, unsigned count) {
