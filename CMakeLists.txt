@@ -17,6 +17,7 @@ option(HEDDLE_TESTS "Build the tests, examples and benchmarks" OFF)
 option(HEDDLE_WERROR "Treat warnings as errors" OFF)
 set(HEDDLE_SANITIZE "" CACHE STRING "Sanitizers to build with, such as address,undefined (needs clang 22 as the compiler)")
 set(HEDDLE_KERNELS_FROM "" CACHE PATH "A finished build of the tests, whose kernel files' objects are copied and not compiled")
+set(HEDDLE_ARRAYS_CPU_LEVEL "" CACHE STRING "For the tests: the one level, such as x86-64-v3, that the arrays' kernels are built for")
 
 if(NOT CMAKE_BUILD_TYPE)
     set(CMAKE_BUILD_TYPE RelWithDebInfo CACHE STRING "Build type" FORCE)

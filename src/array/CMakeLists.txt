@@ -3,6 +3,9 @@
 set(flags -std=gnu17 -fvisibility=hidden -ffp-contract=off -fno-strict-aliasing -g0 "-I${PROJECT_SOURCE_DIR}/src"
           "-fmacro-prefix-map=${PROJECT_SOURCE_DIR}/=")
 heddle_list_targets_(settings "")
+if(HEDDLE_ARRAYS_CPU_LEVEL)
+    list(APPEND settings HEDDLE_ONLY_CPU_LEVEL_=${HEDDLE_ARRAYS_CPU_LEVEL})
+endif()
 set(launcher "${CMAKE_COMMAND}" -E env ${settings})
 
 kernel_objects(objects SOURCES kernels/moves.c kernels/draws.c kernels/bins.c FLAGS ${flags} LAUNCHER ${launcher})

@@ -14,7 +14,7 @@ typedef struct operation {
 typedef struct {
     uint64_t operation; // after which it happens
     double milliseconds;
-    int holders, gpu;
+    int holders, gpu, queries;
     bool is_timed;
 } event_state;
 
@@ -143,9 +143,13 @@ int twin_record_event(void *event, void *stream) {
     return enqueue(stamp, ON_HEAP(event));
 }
 
+// To ask again and again is to wait.
 int twin_query_event(void *event) {
+    enum { QUERIES_OF_A_WAIT = 1000 };
     ENTER_GPU();
-    return ((event_state *)event)->operation <= done_count ? 0 : refuse(HD_TWIN_NOT_READY);
+    event_state *asked = event;
+    if (asked->operation <= done_count) return 0;
+    return ++asked->queries < QUERIES_OF_A_WAIT ? refuse(HD_TWIN_NOT_READY) : finish_up_to(asked->operation);
 }
 
 int twin_wait_for_event(void *event) {

@@ -13,6 +13,7 @@
 #include "compiler/targets/target.h"
 
 #include <llvm-c/Target.h>
+#include <stdlib.h>
 
 enum {
     ASYNCHRONOUS_UNWIND_TABLE = 2,
@@ -98,9 +99,12 @@ image_list lower_for_cpu(const target_job *job) {
     FOR_EACH_GLOBAL (global, job->module) LLVMSetLinkage(global, LLVMLinkOnceODRLinkage);
     verify_module(job->module, "entries");
 
+    // Saves the project's own tests the time for code that they would never run.
+    const char *only_level = getenv("HEDDLE_ONLY_CPU_LEVEL_");
     image_list images = {0};
     LLVMModuleRef all = NULL;
     for (const hd_architecture *each = hd_architectures; each->family == HD_FAMILY_CPU; each++) {
+        if (only_level && !equals(only_level, each->name)) continue;
         LLVMModuleRef copy = LLVMCloneModule(job->module);
         soften_halves(copy, each->level >= FIRST_LEVEL_WITH_F16C);
         set_processor(copy, each);
