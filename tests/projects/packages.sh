@@ -88,6 +88,7 @@ test_a_project_fetches_it_from_a_git_url() {
     mkdir blocks && "$TESTS/manual/extract.sh" blocks && sed -i "s|URL|file://$PWD/heddle|" blocks/projects_2.cmake
     sed -i -e '/^find_package(Heddle/{r blocks/projects_2.cmake' -e 'd}' project/CMakeLists.txt
     local cmake=$TOOLS/old_cmake/bin/cmake llvm
+    export HEDDLE_ONLY_CPU_LEVEL_=x86-64-v2
     llvm=$(realpath "$TOOLS/llvm")
     refuses "$cmake" -S project -B build -DHEDDLE_LLVM_CONFIG="$llvm/bin/llvm-config" -DCMAKE_C_FLAGS=-std=c11 -DHEDDLE_TARGET_CUDA=sm80
     says "'sm80'" sm_80

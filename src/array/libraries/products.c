@@ -5,7 +5,7 @@
 // OpenBLAS takes a call for each matrix, and one thread for a small one. Heddle's kernel is slower on each thread, but
 // shares a batch among them.
 static bool suits_own_kernel(hd_queue *queue, const blas_product *job) {
-    static const int64_t most_multiplications[] = {0, 256, 16L * 16 * 16, 64L * 64 * 64};
+    static const int64_t most_multiplications[] = {0, 256, 32L * 32 * 32, 64L * 64 * 64};
     uint64_t threads = hd_min(hd_queue_device(queue)->compute_units, (uint64_t)job->count);
     return job->count > 1 && job->rows * job->columns <= most_multiplications[hd_min(threads, 3)] / job->depth;
 }
