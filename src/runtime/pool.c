@@ -43,16 +43,18 @@ static unsigned floor_log2(size_t value) { return 63 - (unsigned)__builtin_clzll
 
 static size_t bin_width(size_t bytes) { return ((size_t)1 << floor_log2(bytes)) / BINS_PER_DOUBLING; }
 
-// Large blocks are rounded by little, so that all of a device's memory can be had. With checks on, a spare byte keeps a
-// pointer to a block's end from being the start of its neighbour.
-static size_t capacity_for(size_t bytes) {
+// Large blocks are rounded by little, so that all of a device's memory can be had, and never past its limit. With
+// checks on, a spare byte keeps a pointer to a block's end from being the start of its neighbour.
+static size_t capacity_for(const hd_device *device, size_t bytes) {
     bytes += hd_checks_are_on();
     if (bytes <= SMALLEST_BLOCK) return SMALLEST_BLOCK;
-    return hd_round_up(bytes, hd_min(LARGE_STEP, hd_max(SMALLEST_BLOCK, bin_width(bytes))));
+    size_t rounded = hd_round_up(bytes, hd_min(LARGE_STEP, hd_max(SMALLEST_BLOCK, bin_width(bytes))));
+    return rounded < device->info.max_alloc_bytes ? rounded : hd_round_up(bytes, SMALLEST_BLOCK);
 }
 
 bool hd_pool_suits(const hd_block *block, size_t bytes) {
-    return bytes <= block->capacity && block->capacity - capacity_for(bytes) < bin_width(block->capacity);
+    return bytes <= block->capacity &&
+           block->capacity - capacity_for(block->device, bytes) < bin_width(block->capacity);
 }
 
 static hd_block **bin_for(device_pool *pool, hd_space space, size_t capacity) {
@@ -203,7 +205,7 @@ static hd_block *reuse(hd_device *device, hd_space space, size_t bytes) {
     device_pool *pool = &pools[device->slot];
     hd_block *block, *surplus = NULL;
     hd_blocks_lock();
-    while (!(block = take_idle(pool, space, capacity_for(bytes))) && pool->fenced.oldest) {
+    while (!(block = take_idle(pool, space, capacity_for(device, bytes))) && pool->fenced.oldest) {
         if (!device->backend->event_is_pending(device, pool->fenced.oldest->fence)) {
             make_idle(take_oldest(&pool->fenced), &surplus);
             continue;
@@ -241,7 +243,7 @@ hd_status hd_pool_take(hd_device *device, hd_space space, size_t bytes, hd_block
     if (*out) return HD_OK;
 
     void *memory;
-    size_t capacity = hd_is_sanitized(device) ? hd_max(bytes, 1) : capacity_for(bytes);
+    size_t capacity = hd_is_sanitized(device) ? hd_max(bytes, 1) : capacity_for(device, bytes);
     TRY(allocate(device, space, capacity, &memory));
     *out = hd_blocks_add((hd_block){memory, bytes, capacity, device, space, .state = HD_BLOCK_LIVE});
     if (*out) return HD_OK;
