@@ -1,9 +1,8 @@
 #!/usr/bin/env bash
 # Heddle as others get it: by pkg-config, from its packages, and from a git URL.
-# shellcheck source=tests/harness.sh
-source "$(dirname "$0")/../harness.sh"
+# shellcheck source=tests/manual/common.sh
+source "$(dirname "$0")/../manual/common.sh"
 export HEDDLE_DEVICE=cpu PATH=${PATH#"$BUILD/bin:"}
-root=$(cd "$TESTS/.." && pwd)
 
 squares() { succeeds "$1" && says_only "C: 1 4 9"; }
 
@@ -85,7 +84,7 @@ test_a_project_fetches_it_from_a_git_url() {
     needs_tool old_cmake && needs_tool llvm
     mkdir heddle && cp -r "$root"/{CMakeLists.txt,LICENSE,cmake,docs,include,packaging,src} heddle && cp -r "$EXAMPLES/project" .
     (cd heddle && git init -q -b main && git add . && git -c user.name=test -c user.email=test@localhost commit -qm Heddle)
-    mkdir blocks && "$TESTS/manual/extract.sh" blocks && sed -i "s|URL|file://$PWD/heddle|" blocks/projects_2.cmake
+    extract_blocks && sed -i "s|URL|file://$PWD/heddle|" blocks/projects_2.cmake
     sed -i -e '/^find_package(Heddle/{r blocks/projects_2.cmake' -e 'd}' project/CMakeLists.txt
     local cmake=$TOOLS/old_cmake/bin/cmake llvm
     export HEDDLE_ONLY_CPU_LEVEL_=x86-64-v2
